@@ -1,0 +1,34 @@
+/* Choosing a backend. Each thread has its own choice, and an array stays where it was made. */
+#pragma once
+
+#include <af/defines.h>
+
+#ifdef __cplusplus
+namespace af {
+
+class array;
+
+/// Fails, with the reason, if that backend is not present.
+AFAPI void setBackend(Backend backend);
+AFAPI Backend getActiveBackend();
+
+/// The backends present, as their numbers added together.
+AFAPI int getAvailableBackends();
+AFAPI unsigned getBackendCount();
+
+AFAPI Backend getBackendId(const array& x);
+AFAPI int getDeviceId(const array& x);
+
+}  // namespace af
+#endif
+
+AF_BEGIN_C
+
+AFAPI af_err af_set_backend(af_backend backend);
+AFAPI af_err af_get_active_backend(af_backend* backend);
+AFAPI af_err af_get_available_backends(int* backends);
+AFAPI af_err af_get_backend_count(unsigned* count);
+AFAPI af_err af_get_backend_id(af_backend* backend, af_array x);
+AFAPI af_err af_get_device_id(int* device, af_array x);
+
+AF_END_C

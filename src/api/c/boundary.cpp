@@ -1,0 +1,137 @@
+#include "api/c/boundary.hpp"
+
+#include "backends/backends.hpp"
+#include "ops/elementwise/elementwise.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace flashover::api {
+namespace {
+
+// Plain data, because the destructors of global arrays may fail after a string's has run.
+thread_local std::array<char, 1024> last_error;
+thread_local runtime::Device* chosen_device = nullptr;
+
+af_err code_for(Cause cause) {
+    switch (cause) {
+    case Cause::Argument:
+    case Cause::Handle: return AF_ERR_ARG;
+    case Cause::Size: return AF_ERR_SIZE;
+    case Cause::Type: return AF_ERR_TYPE;
+    case Cause::MixedTypes: return AF_ERR_DIFF_TYPE;
+    case Cause::Batch: return AF_ERR_BATCH;
+    case Cause::MixedDevices: return AF_ERR_ARR_BKND_MISMATCH;
+    case Cause::Device: return AF_ERR_DEVICE;
+    case Cause::Unsupported: return AF_ERR_NOT_SUPPORTED;
+    case Cause::NoDoubles: return AF_ERR_NO_DBL;
+    case Cause::Memory: return AF_ERR_NO_MEM;
+    case Cause::Library: return AF_ERR_LOAD_LIB;
+    case Cause::Driver: return AF_ERR_DRIVER;
+    case Cause::File: return AF_ERR_RUNTIME;
+    case Cause::Internal: break;
+    }
+    return AF_ERR_INTERNAL;
+}
+
+}  // namespace
+
+af_err record_error(const char* function) noexcept {
+    auto record = [&](af_err code, const char* message) {
+        std::snprintf(last_error.data(), last_error.size(), "%s: %s", function, message);
+        return code;
+    };
+    try {
+        throw;
+    } catch (const Error& error) {
+        return record(code_for(error.cause()), error.what());
+    } catch (const std::bad_alloc&) {
+        return record(AF_ERR_NO_MEM, "the host is out of memory");
+    } catch (const std::exception& error) {
+        return record(AF_ERR_INTERNAL, error.what());
+    }
+}
+
+runtime::Device& active_device() {
+    if (chosen_device == nullptr) chosen_device = backends::devices(backends::default_backend())[0];
+    return *chosen_device;
+}
+
+void set_active_device(runtime::Device& device) { chosen_device = &device; }
+
+Shape to_shape(unsigned count, const dim_t* dims) {
+    if (count > rank) fail(Cause::Argument, "{} axes are more than the 4 that an array has", count);
+    Shape shape{count == 0 ? 0 : required(dims), 1, 1, 1};
+    for (unsigned axis = 1; axis < count; ++axis) shape[axis] = dims[axis];
+    return shape;
+}
+
+DType to_type(af_dtype type) {
+    if (static_cast<unsigned>(type) >= dtype_count)
+        fail(Cause::Type, "{} is not an element type", static_cast<int>(type));
+    return static_cast<DType>(type);
+}
+
+int used_axes(const Array& x) {
+    if (x.is_empty()) return 0;
+    int count = x.rank();
+    while (count > 1 && x.extent(count - 1) == 1) --count;
+    return count;
+}
+
+bool is_vector(const Array& x) {
+    return x.elements() > 1 && std::ranges::count(x.shape(), 1) == rank - 1;
+}
+
+DType promote(DType a, DType b) {
+    using enum DType;
+    if (a == b) return a;
+    if (is_complex(a) || is_complex(b)) return is_double(a) || is_double(b) ? C64 : C32;
+    constexpr std::array descending{F64, F32, F16, U64, S64, U32, S32, U16, S16, U8, S8, B8};
+    return *std::ranges::find_if(descending, [&](DType type) { return type == a || type == b; });
+}
+
+Array floating(const Array& x) { return is_floating(x.type()) ? x : ops::cast(x, DType::F32); }
+
+char* to_host_string(const std::string& text) {
+    char* copy = strdup(text.c_str());
+    if (copy == nullptr) throw std::bad_alloc();
+    return copy;
+}
+
+}  // namespace flashover::api
+
+void af_get_last_error(char** message, dim_t* length) {
+    auto& text = flashover::api::last_error;
+    if (length != nullptr) *length = static_cast<dim_t>(std::strlen(text.data()));
+    if (message == nullptr) return;
+    *message = strdup(text.data());
+    text[0] = '\0';
+}
+
+const char* af_err_to_string(af_err code) {
+    switch (code) {
+    case AF_SUCCESS: return "No error";
+    case AF_ERR_NO_MEM: return "Out of memory";
+    case AF_ERR_DRIVER: return "The device's driver failed";
+    case AF_ERR_RUNTIME: return "The system could not do it";
+    case AF_ERR_INVALID_ARRAY: return "Not an array";
+    case AF_ERR_ARG: return "Bad argument";
+    case AF_ERR_SIZE: return "Bad size";
+    case AF_ERR_TYPE: return "Bad element type";
+    case AF_ERR_DIFF_TYPE: return "The element types differ";
+    case AF_ERR_BATCH: return "The batches differ";
+    case AF_ERR_DEVICE: return "The arrays are on different devices";
+    case AF_ERR_NOT_SUPPORTED: return "Not supported";
+    case AF_ERR_NOT_CONFIGURED: return "Left out of this build";
+    case AF_ERR_NONFREE: return "Left out for its licence";
+    case AF_ERR_NO_DBL: return "The device has no double precision";
+    case AF_ERR_NO_GFX: return "There is no graphics support";
+    case AF_ERR_NO_HALF: return "The device has no half precision";
+    case AF_ERR_LOAD_LIB: return "A library could not be loaded";
+    case AF_ERR_LOAD_SYM: return "A library lacks a function";
+    case AF_ERR_ARR_BKND_MISMATCH: return "The arrays are on different backends";
+    case AF_ERR_INTERNAL: return "A fault in Flashover";
+    default: return "Unknown error";
+    }
+}

@@ -1,0 +1,192 @@
+// Backends, devices and their memory.
+#include "api/c/boundary.hpp"
+#include "backends/backends.hpp"
+#include "runtime/disk_cache.hpp"
+#include "runtime/thread_pool.hpp"
+#include "runtime/trace.hpp"
+
+#include <flashover.h>
+
+#include <bit>
+#include <cstring>
+
+using namespace flashover;
+using namespace flashover::api;
+using backends::Backend;
+
+namespace {
+
+constexpr std::array all_backends{Backend::Cpu, Backend::Cuda, Backend::OpenCl, Backend::OneApi};
+
+Backend active_backend() { return static_cast<Backend>(active_device().description.backend); }
+
+runtime::Device& device_at(int index) {
+    if (index == -1) return active_device();
+    const backends::Devices& devices = backends::devices(active_backend());
+    if (index < 0 || index >= count_of(devices))
+        fail(Cause::Device, "there is no device {}: the {} backend has {}", index,
+             name(active_backend()), devices.size());
+    return *devices[index];
+}
+
+unsigned available_backends() {
+    unsigned set = 0;
+    for (Backend backend : all_backends)
+        set |= is_present(backend) ? static_cast<unsigned>(backend) : 0;
+    return set;
+}
+
+std::string describe_devices() {
+    std::string text = fmt::format("Flashover {} ({} backend, ArrayFire {} interface)\n",
+                                   FLASHOVER_VERSION, name(active_backend()), AF_VERSION);
+    for (const runtime::Device* device : backends::devices(active_backend())) {
+        const runtime::Description& about = device->description;
+        const bool is_active = device == &active_device();
+        text +=
+            fmt::format("{}{}{} {}, {} MB, {}\n", is_active ? '[' : '-', about.index,
+                        is_active ? ']' : '-', about.name, about.memory_bytes >> 20, about.compute);
+    }
+    return text;
+}
+
+}  // namespace
+
+af_err af_set_backend(af_backend backend) {
+    return guard(__func__, [&] {
+        const Backend wanted = backend == AF_BACKEND_DEFAULT ? backends::default_backend()
+                                                             : static_cast<Backend>(backend);
+        if (std::ranges::find(all_backends, wanted) == all_backends.end())
+            fail(Cause::Argument, "{} is not a backend", static_cast<int>(backend));
+        set_active_device(*backends::devices(wanted)[0]);
+    });
+}
+
+af_err af_get_active_backend(af_backend* backend) {
+    return give(__func__, backend, active_backend);
+}
+af_err af_get_available_backends(int* backends) {
+    return give(__func__, backends, available_backends);
+}
+
+af_err af_get_backend_count(unsigned* count) {
+    return give(__func__, count, [] { return std::popcount(available_backends()); });
+}
+
+af_err af_get_backend_id(af_backend* backend, af_array x) {
+    return give(__func__, backend, [&] { return get(x).device().description.backend; });
+}
+
+af_err af_get_device_id(int* device, af_array x) {
+    return give(__func__, device, [&] { return get(x).device().description.index; });
+}
+
+af_err af_init() { return guard(__func__, active_device); }
+
+af_err af_info() {
+    return guard(__func__, [] { std::fputs(describe_devices().c_str(), stdout); });
+}
+
+af_err af_info_string(char** text, bool) {
+    return give(__func__, text, [] { return to_host_string(describe_devices()); });
+}
+
+af_err af_device_info(char* name, char* platform, char* toolkit, char* compute) {
+    return guard(__func__, [&] {
+        const runtime::Description& about = active_device().description;
+        for (char* buffer : {name, platform, toolkit, compute}) required(buffer);
+        std::snprintf(name, 64, "%s", about.name.c_str());
+        std::snprintf(platform, 10, "%s", about.platform.c_str());
+        std::snprintf(toolkit, 64, "%s", about.toolkit.c_str());
+        std::snprintf(compute, 10, "%s", about.compute.c_str());
+    });
+}
+
+af_err af_get_device_count(int* count) {
+    return give(__func__, count, [] { return backends::devices(active_backend()).size(); });
+}
+
+af_err af_get_device(int* device) {
+    return give(__func__, device, [] { return active_device().description.index; });
+}
+
+af_err af_set_device(int device) {
+    return guard(__func__, [&] { set_active_device(device_at(device)); });
+}
+
+af_err af_get_dbl_support(bool* available, int device) {
+    return give(__func__, available, [&] { return device_at(device).target.has_doubles; });
+}
+
+af_err af_get_half_support(bool* available, int device) {
+    // f16 is only stored, and every device can do that.
+    return give(__func__, available, [&] { return device_at(device), true; });
+}
+
+af_err af_sync(int device) {
+    return guard(__func__, [&] { device_at(device).synchronize(); });
+}
+
+af_err af_device_mem_info(size_t* held_bytes, size_t* held_buffers, size_t* used_bytes,
+                          size_t* used_buffers) {
+    return guard(__func__, [&] {
+        const runtime::Usage usage = active_device().allocator.usage();
+        if (held_bytes != nullptr) *held_bytes = usage.held_bytes;
+        if (held_buffers != nullptr) *held_buffers = usage.held_buffers;
+        if (used_bytes != nullptr) *used_bytes = usage.used_bytes;
+        if (used_buffers != nullptr) *used_buffers = usage.used_buffers;
+    });
+}
+
+af_err af_device_gc() {
+    return guard(__func__, [] { active_device().allocator.collect(); });
+}
+
+af_err af_alloc_host(void** memory, dim_t bytes) {
+    return give(__func__, memory, [&] {
+        if (bytes < 0) fail(Cause::Argument, "the size {} is negative", bytes);
+        void* block = std::malloc(std::max<dim_t>(bytes, 1));
+        if (block == nullptr) throw std::bad_alloc();
+        return block;
+    });
+}
+
+af_err af_free_host(void* memory) {
+    std::free(memory);
+    return AF_SUCCESS;
+}
+
+af_err af_set_kernel_cache_directory(const char* path, int overrides) {
+    return guard(__func__, [&] { runtime::set_cache_directory(&required(path), overrides != 0); });
+}
+
+af_err af_get_kernel_cache_directory(size_t* length, char* path) {
+    return guard(__func__, [&] {
+        const std::string directory = runtime::cache_directory();
+        if (path == nullptr)
+            required(length) = directory.size() + 1;
+        else if (required(length) <= directory.size())
+            fail(Cause::Size, "the path needs {} bytes, not {}", directory.size() + 1, *length);
+        else
+            std::memcpy(path, directory.c_str(), directory.size() + 1);
+    });
+}
+
+af_err flashover_set_thread_count(int count) {
+    return guard(__func__, [&] { runtime::set_thread_count(count); });
+}
+
+af_err flashover_get_thread_count(int* count) {
+    return give(__func__, count, runtime::thread_count);
+}
+
+af_err flashover_get_statistics(flashover_statistics* statistics) {
+    return give(__func__, statistics, [] {
+        const runtime::Counters& counts = runtime::counters();
+        return flashover_statistics{counts.kernels, counts.compilations, counts.launches,
+                                    active_device().allocator.usage().peak_bytes};
+    });
+}
+
+af_err flashover_reset_peak_memory() {
+    return guard(__func__, [] { active_device().allocator.reset_peak(); });
+}

@@ -1,0 +1,18 @@
+// A handle is a place in a table and that place's generation, so a stale one is seen for what it
+// is.
+#pragma once
+
+#include "graph/array.hpp"
+
+#include <af/defines.h>
+
+namespace flashover::api {
+
+af_array make_handle(Array array);
+
+/// The reference lasts until the handle is released.
+Array& get(af_array handle);
+
+void release(af_array handle);
+
+}  // namespace flashover::api

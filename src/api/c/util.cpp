@@ -1,0 +1,75 @@
+// Printing, and facts about the library.
+#include "api/c/boundary.hpp"
+#include "ops/shape/shape.hpp"
+#include "plan/host.hpp"
+
+#include <iostream>
+
+using namespace flashover;
+using namespace flashover::api;
+
+namespace {
+
+std::string format_element(const Number& number, int precision) {
+    const std::complex<double> value = number.value();
+    if (is_complex(number.type()))
+        return fmt::format("({:.{}f},{:.{}f})", value.real(), precision, value.imag(), precision);
+    if (is_floating(number.type())) return fmt::format("{:.{}f}", value.real(), precision);
+    // A double would lose the last digits of a 64-bit integer.
+    if (number.type() == DType::S64) return std::to_string(static_cast<int64_t>(number.bits(0)));
+    return number.type() == DType::U64 ? std::to_string(number.bits(0))
+                                       : fmt::format("{:.0f}", value.real());
+}
+
+std::string format_array(const char* title, const Array& x, int precision, bool transpose) {
+    if (precision < 0 || precision > 1000)
+        fail(Cause::Argument, "the precision {} is not from 0 to 1000", precision);
+    std::string text =
+        fmt::format("{}\n{}\n", title != nullptr ? title : "No Name Array", to_string(x.shape()));
+    if (x.is_empty()) return text + "<empty>\n";
+    const Array lines = transpose ? ops::transpose(x) : x;
+    const int size = size_of(x.type()), axes = used_axes(lines);
+    std::vector<std::byte> bytes(x.elements() * size);
+    plan::to_host(lines, bytes.data());
+    for (int64_t done = 1; done <= x.elements(); ++done) {
+        text += fmt::format(
+            "{:>{}} ", format_element(Number::read(x.type(), &bytes[(done - 1) * size]), precision),
+            precision + 6);
+        // Each axis that has just ended ends a line.
+        for (int64_t axis = 0, block = 1; axis < axes && done % (block *= lines.shape()[axis]) == 0;
+             ++axis)
+            text += '\n';
+    }
+    return text;
+}
+
+}  // namespace
+
+af_err af_print_array(af_array x) {
+    return guard(__func__,
+                 [&] { std::cout << format_array(nullptr, get(x), 4, true) << std::flush; });
+}
+
+af_err af_print_array_gen(const char* title, af_array x, int precision) {
+    return guard(__func__,
+                 [&] { std::cout << format_array(title, get(x), precision, true) << std::flush; });
+}
+
+af_err af_array_to_string(char** text, const char* title, af_array x, int precision,
+                          bool transpose) {
+    return give(__func__, text,
+                [&] { return to_host_string(format_array(title, get(x), precision, transpose)); });
+}
+
+af_err af_get_version(int* major, int* minor, int* patch) {
+    return guard(__func__, [&] {
+        std::tie(required(major), required(minor), required(patch)) =
+            std::tuple(AF_VERSION_MAJOR, AF_VERSION_MINOR, AF_VERSION_PATCH);
+    });
+}
+
+const char* af_get_revision() { return "Flashover " FLASHOVER_VERSION; }
+
+af_err af_get_size_of(size_t* size, af_dtype type) {
+    return give(__func__, size, [&] { return size_of(to_type(type)); });
+}

@@ -1,0 +1,112 @@
+#include "api/cpp/wrap.hpp"
+
+namespace af {
+
+using namespace wrap;
+
+namespace {
+
+template <typename T>
+T from_parts(double real, double imaginary) {
+    if constexpr (std::is_arithmetic_v<T>)
+        return static_cast<T>(real);
+    else
+        return T(static_cast<decltype(T::real)>(real), static_cast<decltype(T::real)>(imaginary));
+}
+
+template <typename T, typename Function, typename... Arguments>
+T through_doubles(Function function, const Arguments&... arguments) {
+    double real = 0, imaginary = 0;
+    check(function(&real, &imaginary, unwrapped(arguments)...));
+    return from_parts<T>(real, imaginary);
+}
+
+/// The one element of `result`. Integers are read whole, because a double would round them.
+template <typename T>
+T to_host(const array& result) {
+    if constexpr (std::is_arithmetic_v<T>) {
+        if (result.type() == s64) return static_cast<T>(result.scalar<long long>());
+        if (result.type() == u64) return static_cast<T>(result.scalar<unsigned long long>());
+    }
+    return through_doubles<T>(af_sum_all, result);
+}
+
+template <typename T>
+constexpr bool is_long = std::is_integral_v<T> && sizeof(T) == 8;
+
+}  // namespace
+
+#define DEFINE_REDUCTION(name, function)                                                         \
+    array name(const array& x, int axis) { return call(function, x, axis_or_default(x, axis)); } \
+    template <typename T>                                                                        \
+    T name(const array& x) {                                                                     \
+        if (is_long<T> && x.isinteger()) return to_host<T>(call(function##_all_array, x));       \
+        return through_doubles<T>(function##_all, x);                                            \
+    }
+
+#define DEFINE_WITHOUT_NAN(name)                                                        \
+    array name(const array& x, int axis, double replacement) {                          \
+        return call(af_##name##_nan, x, axis_or_default(x, axis), replacement);         \
+    }                                                                                   \
+    template <typename T>                                                               \
+    T name(const array& x, double replacement) {                                        \
+        return x.isinteger() ? name<T>(x)                                               \
+                             : through_doubles<T>(af_##name##_nan_all, x, replacement); \
+    }
+
+#define DEFINE_PLACED(name)                                                    \
+    void name(array& values, array& places, const array& x, int axis) {        \
+        call_for_two(af_i##name, values, places, x, axis_or_default(x, axis)); \
+    }                                                                          \
+    template <typename T>                                                      \
+    void name(T* value, unsigned* place, const array& x) {                     \
+        const T rounded = through_doubles<T>(af_i##name##_all, place, x);      \
+        *value = is_long<T> && x.isinteger() ? name<T>(x) : rounded;           \
+    }
+
+DEFINE_REDUCTION(sum, af_sum)
+DEFINE_REDUCTION(product, af_product)
+DEFINE_REDUCTION(min, af_min)
+DEFINE_REDUCTION(max, af_max)
+DEFINE_REDUCTION(allTrue, af_all_true)
+DEFINE_REDUCTION(anyTrue, af_any_true)
+DEFINE_WITHOUT_NAN(sum)
+DEFINE_WITHOUT_NAN(product)
+DEFINE_PLACED(min)
+DEFINE_PLACED(max)
+
+array count(const array& x, int axis) { return call(af_count, x, axis_or_default(x, axis)); }
+array mean(const array& x, dim_t axis) { return call(af_mean, x, dim_t{axis_or_default(x, axis)}); }
+
+template <typename T>
+T count(const array& x) {
+    return through_doubles<T>(af_count_all, x);
+}
+
+template <typename T>
+T mean(const array& x) {
+    return through_doubles<T>(af_mean_all, x);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
+#define INSTANTIATE(T)                                       \
+    template AFAPI T sum<T>(const array&);                   \
+    template AFAPI T sum<T>(const array&, double);           \
+    template AFAPI T product<T>(const array&);               \
+    template AFAPI T product<T>(const array&, double);       \
+    template AFAPI T min<T>(const array&);                   \
+    template AFAPI T max<T>(const array&);                   \
+    template AFAPI T allTrue<T>(const array&);               \
+    template AFAPI T anyTrue<T>(const array&);               \
+    template AFAPI T count<T>(const array&);                 \
+    template AFAPI T mean<T>(const array&);                  \
+    template AFAPI void min<T>(T*, unsigned*, const array&); \
+    template AFAPI void max<T>(T*, unsigned*, const array&);
+// NOLINTEND(bugprone-macro-parentheses)
+
+FOR_EACH_ELEMENT(INSTANTIATE)
+INSTANTIATE(bool)
+INSTANTIATE(long)
+INSTANTIATE(unsigned long)
+
+}  // namespace af

@@ -1,0 +1,137 @@
+// The small types: exception, dim4, seq and index.
+#include "api/cpp/wrap.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <numbers>
+#include <utility>
+
+namespace af {
+
+const double NaN = std::numeric_limits<double>::quiet_NaN();
+const double Inf = std::numeric_limits<double>::infinity();
+const double Pi = std::numbers::pi;
+
+float real(cfloat z) { return z.real; }
+double real(cdouble z) { return z.real; }
+float imag(cfloat z) { return z.imag; }
+double imag(cdouble z) { return z.imag; }
+
+exception::exception(const char* message, af_err code) : message_{}, code_(code) {
+    std::snprintf(message_, sizeof message_, "%s",
+                  message != nullptr ? message : af_err_to_string(code));
+}
+
+exception::exception() : exception(nullptr, AF_ERR_UNKNOWN) {}
+exception::exception(const char* message) : exception(message, AF_ERR_UNKNOWN) {}
+exception::exception(const char* file, unsigned line, af_err code)
+    : exception(af_err_to_string(code), file, line, code) {}
+
+exception::exception(const char* message, const char* file, unsigned line, af_err code)
+    : message_{}, code_(code) {
+    std::snprintf(message_, sizeof message_, "%s (%s:%u)", message, file, line);
+}
+
+exception::exception(const char* message, const char* function, const char* file, unsigned line,
+                     af_err code)
+    : exception((std::string(function) + ": " + message).c_str(), file, line, code) {}
+
+void wrap::throw_last_error(af_err code) {
+    char* message = nullptr;
+    af_get_last_error(&message, nullptr);
+    const std::unique_ptr<char, decltype(&af_free_host)> owner(message, af_free_host);
+    throw exception(message, code);
+}
+
+void wrap::fail(af_err code, const std::string& message) { throw exception(message.c_str(), code); }
+
+int wrap::axis_or_default(const array& x, dim_t axis) {
+    if (axis >= 0) return static_cast<int>(std::min<dim_t>(axis, INT32_MAX));
+    const dim4 shape = x.dims();
+    return static_cast<int>(
+               std::ranges::find_if(shape.dims, [](dim_t extent) { return extent > 1; }) -
+               shape.dims) %
+           4;
+}
+
+dim4::dim4() : dims{} {}
+dim4::dim4(dim_t d0, dim_t d1, dim_t d2, dim_t d3) : dims{d0, d1, d2, d3} {}
+dim4::dim4(unsigned rank, const dim_t* extents) : dim4(1) {
+    std::copy_n(extents, std::min(rank, 4U), dims);
+}
+dim4::dim4(const dim4& other) = default;
+
+dim4& dim4::operator=(dim4 other) noexcept {
+    std::ranges::copy(other.dims, dims);
+    return *this;
+}
+
+dim_t dim4::elements() const { return dims[0] * dims[1] * dims[2] * dims[3]; }
+
+dim_t dim4::ndims() const {
+    dim_t count = 4;
+    while (count > 1 && dims[count - 1] == 1) --count;
+    return elements() == 0 ? 0 : count;
+}
+
+dim_t& dim4::operator[](unsigned axis) { return const_cast<dim_t&>(std::as_const(*this)[axis]); }
+
+const dim_t& dim4::operator[](unsigned axis) const {
+    if (axis >= 4)
+        wrap::fail(AF_ERR_ARG, "dim4: the axis " + std::to_string(axis) + " is not from 0 to 3");
+    return dims[axis];
+}
+
+bool dim4::operator==(const dim4& other) const { return std::ranges::equal(dims, other.dims); }
+bool dim4::operator!=(const dim4& other) const { return !(*this == other); }
+dim4& dim4::operator+=(const dim4& other) {
+    return std::ranges::transform(dims, other.dims, dims, std::plus()), *this;
+}
+dim4& dim4::operator-=(const dim4& other) {
+    return std::ranges::transform(dims, other.dims, dims, std::minus()), *this;
+}
+dim4& dim4::operator*=(const dim4& other) {
+    return std::ranges::transform(dims, other.dims, dims, std::multiplies()), *this;
+}
+dim4 operator+(const dim4& a, const dim4& b) { return dim4(a) += b; }
+dim4 operator-(const dim4& a, const dim4& b) { return dim4(a) -= b; }
+dim4 operator*(const dim4& a, const dim4& b) { return dim4(a) *= b; }
+
+int end = -1;
+seq span(af_span);
+
+seq::seq(const af_seq& range) : s(range), size(0), m_gfor(false) {
+    const double steps = std::abs((range.end - range.begin) / range.step);
+    if (steps < 0x1p62) size = static_cast<size_t>(steps) + 1;
+}
+
+seq::seq(double length) : seq(af_seq{0, length < 0 ? length : length - 1, 1}) {}
+
+seq::seq(double begin, double end, double step)
+    : seq(af_seq{begin, end, begin == end && step == 0 ? 1 : step}) {
+    // With one end counted from each side, only the array can say which way they lie.
+    const bool is_backwards = (begin < 0) == (end < 0) && (end - begin) * step < 0;
+    if (is_backwards || s.step == 0) {
+        char message[128];
+        std::snprintf(message, sizeof message, "seq: steps of %g do not lead from %g to %g", step,
+                      begin, end);
+        wrap::fail(AF_ERR_ARG, message);
+    }
+}
+
+seq::~seq() = default;
+seq& seq::operator=(const af_seq& range) { return *this = seq(range); }
+seq::operator array() const { return s.begin + s.step * range(static_cast<dim_t>(size)); }
+
+index::index() : index(af_span) {}
+index::index(int position) : index(af_make_seq(position, position, 1)) {}
+index::index(const seq& range) : index(range.s) {}
+index::index(const af_seq& range) : choice_{.idx{.seq = range}, .isSeq = true} {}
+bool index::isspan() const { return choice_.idx.seq.step == 0; }
+const af_index_t& index::get() const { return choice_; }
+
+}  // namespace af

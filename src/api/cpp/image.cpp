@@ -1,0 +1,27 @@
+#include "api/cpp/wrap.hpp"
+
+namespace af {
+
+using namespace wrap;
+
+array loadImage(const char* path, bool is_color) { return call(af_load_image, path, is_color); }
+void saveImage(const char* path, const array& image) { check(af_save_image(path, image.get())); }
+bool isImageIOAvailable() { return call(af_is_image_io_available); }
+array rgb2gray(const array& image, float red, float green, float blue) {
+    return call(af_rgb2gray, image, red, green, blue);
+}
+array gaussianKernel(int rows, int columns, double row_sigma, double column_sigma) {
+    return call(af_gaussian_kernel, rows, columns, row_sigma, column_sigma);
+}
+void sobel(array& dx, array& dy, const array& image, unsigned size) {
+    call_for_two(af_sobel_operator, dx, dy, image, size);
+}
+void grad(array& dx, array& dy, const array& image) { call_for_two(af_gradient, dx, dy, image); }
+
+array sobel(const array& image, unsigned size, bool is_fast) {
+    array dx, dy;
+    sobel(dx, dy, image, size);
+    return is_fast ? abs(dx) + abs(dy) : hypot(dx, dy);
+}
+
+}  // namespace af

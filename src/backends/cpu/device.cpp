@@ -1,0 +1,163 @@
+// The host's cores. A launch has finished by the time it returns.
+#include "backends/backends.hpp"
+#include "backends/cpu/assembler.hpp"
+#include "backends/cpu/blas.hpp"
+#include "base/layout.hpp"
+#include "emit/llvm.hpp"
+#include "runtime/library.hpp"
+#include "runtime/thread_pool.hpp"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cstring>
+#include <fstream>
+
+namespace flashover::backends {
+namespace {
+
+constexpr int64_t huge_page = 2 << 20;
+constexpr int64_t scratch_bytes = 256 << 10;
+
+struct alignas(64) Scratch {
+    std::array<std::byte, scratch_bytes> bytes{};
+};
+
+class CpuKernel final : public runtime::Executable {
+public:
+    CpuKernel(cpu::LinkedKernel linked, bool has_scratch)
+        : linked_(std::move(linked)), has_scratch_(has_scratch) {}
+
+    void launch(std::span<const uint64_t> words, int64_t groups, int64_t work) const override {
+        constexpr int64_t worth_sharing = 1 << 17;
+        auto run = [&](int64_t first, int64_t end) {
+            linked_.entry(words.data(), first, end, has_scratch_ ? scratch() : nullptr);
+        };
+        if (groups == 1 || work < worth_sharing)
+            run(0, groups);
+        else
+            runtime::share_out(groups, run);
+    }
+
+private:
+    static void* scratch() {
+        thread_local const auto own = std::make_unique<Scratch>();
+        return own.get();
+    }
+
+    cpu::LinkedKernel linked_;
+    bool has_scratch_;
+};
+
+std::string processor_name() {
+    std::ifstream info("/proc/cpuinfo");
+    for (std::string line; std::getline(info, line);)
+        if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
+    return "CPU";
+}
+
+class CpuDevice final : public runtime::Device {
+public:
+    CpuDevice() {
+        description = {.name = processor_name(),
+                       .platform = "CPU",
+                       .toolkit = "LLVM",
+                       .compute = "128-bit vectors",
+                       .memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE)};
+        target.scratch_bytes = scratch_bytes;
+        target.argument_bytes = 1 << 16;
+#ifdef __x86_64__
+        target.streaming_bytes = 8 << 20;
+        target.has_fused_multiply_add = __builtin_cpu_supports("fma");
+        if (__builtin_cpu_supports("avx2")) target.vector_bytes = 32;
+        if (__builtin_cpu_supports("avx512bw")) target.vector_bytes = 64;
+        description.compute = fmt::format("{}-bit vectors", 8 * target.vector_bytes);
+#endif
+    }
+
+    void* allocate(int64_t bytes) override {
+        if (bytes < huge_page) return std::aligned_alloc(64, round_up(bytes, 64));
+        // Buffers that all began on a huge page would fight over the same cache sets.
+        const int64_t stagger = allocations_++ % 16 * (4096 + 256),
+                      length = round_up(bytes + stagger, huge_page);
+        auto* block = static_cast<char*>(std::aligned_alloc(huge_page, length));
+        if (block == nullptr) return nullptr;
+        madvise(block, length - huge_page, MADV_HUGEPAGE);
+        return block + stagger;
+    }
+
+    void release(void* buffer, int64_t bytes) override {
+        const auto stagger =
+            bytes < huge_page ? 0 : reinterpret_cast<uintptr_t>(buffer) % huge_page;
+        std::free(static_cast<char*>(buffer) - stagger);
+    }
+
+    void upload(void* buffer, const void* from, int64_t bytes) override {
+        copy(buffer, from, bytes);
+    }
+
+    void download(void* to, void* buffer, int64_t offset, int64_t bytes) override {
+        copy(to, static_cast<char*>(buffer) + offset, bytes);
+    }
+
+    void synchronize() override {}
+
+    std::string source(const ir::Kernel& kernel) override {
+        return emit::llvm_source(kernel, [&](ir::Maths function, ir::Scalar scalar) {
+            return find_routine(function, scalar);
+        });
+    }
+
+    std::string compiler() override { return cpu::assembler_identity(); }
+    std::string compile(const std::string& source) override { return cpu::assemble(source); }
+
+    std::shared_ptr<runtime::Executable> load(const ir::Kernel& kernel,
+                                              const std::string& binary) override {
+        return std::make_shared<CpuKernel>(cpu::link(binary), kernel.scratch_bytes() > 0);
+    }
+
+    bool has_matrix_library() override { return true; }
+    void multiply(const runtime::MatrixProduct& product) override { cpu::multiply(product); }
+
+private:
+    static void copy(void* to, const void* from, int64_t bytes) {
+        constexpr int64_t piece = 1 << 18;
+        auto run = [&](int64_t first, int64_t end) {
+            std::memcpy(static_cast<char*>(to) + first * piece,
+                        static_cast<const char*>(from) + first * piece,
+                        std::min(end * piece, bytes) - first * piece);
+        };
+        if (bytes <= piece)
+            run(0, 1);
+        else
+            runtime::share_out(divide_up(bytes, piece), run);
+    }
+
+    /// glibc's vector routine where it has one, else its scalar one.
+    emit::Routine find_routine(ir::Maths function, ir::Scalar scalar) const {
+        const std::string plain =
+            fmt::format("{}{}", name(function), scalar == ir::Scalar::F32 ? "f" : "");
+#ifdef __x86_64__
+        static const auto* const vector_maths =
+            new runtime::Library({"libmvec.so.1"}, "glibc's vector maths");
+        const int lanes = target.vector_bytes / size_of(scalar);
+        const char extension = target.vector_bytes == 64   ? 'e'
+                               : target.vector_bytes == 32 ? 'd'
+                                                           : 'b';
+        const std::string symbol = fmt::format("_ZGV{}N{}{}_{}", extension, lanes,
+                                               function >= ir::Maths::Atan2 ? "vv" : "v", plain);
+        if (vector_maths->has(symbol.c_str())) return {symbol, lanes};
+#endif
+        return {plain, 1};
+    }
+
+    std::atomic<int64_t> allocations_{0};
+};
+
+}  // namespace
+
+Devices find_cpu_devices() { return {new CpuDevice}; }
+
+}  // namespace flashover::backends

@@ -1,0 +1,142 @@
+#include "backends/cuda/toolkit.hpp"
+
+#include "base/error.hpp"
+#include "base/number.hpp"
+#include "runtime/library.hpp"
+#include "runtime/trace.hpp"
+
+#include <algorithm>
+
+namespace flashover::backends::cuda {
+namespace {
+
+std::vector<std::string> library_names(const char* stem) {
+    std::vector<std::string> names;
+    for (const std::string& root :
+         {std::string(), runtime::environment("CUDA_HOME"), std::string("/usr/local/cuda")})
+        for (int version : {13, 12})
+            names.push_back(
+                fmt::format("{}{}lib{}.so.{}", root, root.empty() ? "" : "/lib64/", stem, version));
+    return names;
+}
+
+struct Nvrtc {
+    runtime::Library library{library_names("nvrtc"), "NVRTC, which compiles kernels for CUDA"};
+    int (*version)(int*, int*) = library["nvrtcVersion"];
+    int (*count_architectures)(int*) = library["nvrtcGetNumSupportedArchs"];
+    int (*list_architectures)(int*) = library["nvrtcGetSupportedArchs"];
+    int (*create)(void**, const char*, const char*, int, void*,
+                  void*) = library["nvrtcCreateProgram"];
+    int (*destroy)(void**) = library["nvrtcDestroyProgram"];
+    int (*compile)(void*, int, const char* const*) = library["nvrtcCompileProgram"];
+
+    /// `what` is ProgramLog, CUBIN or PTX.
+    std::string fetch(void* program, const std::string& what) const {
+        int (*get_size)(void*, size_t*) = library["nvrtcGet" + what + "Size"];
+        int (*get)(void*, char*) = library["nvrtcGet" + what];
+        size_t size = 0;
+        get_size(program, &size);
+        std::string text(size, '\0');
+        get(program, text.data());
+        return text;
+    }
+};
+
+const Nvrtc& nvrtc() {
+    static const auto* const only = new Nvrtc;
+    return *only;
+}
+
+struct Cublas {
+    using Gemm = int (*)(void*, int, int, int, int, int, const void*, const void*, int, int64_t,
+                         const void*, int, int64_t, const void*, void*, int, int64_t, int);
+
+    runtime::Library library{library_names("cublas"),
+                             "cuBLAS, which multiplies matrices under CUDA"};
+    int (*create)(void**) = library["cublasCreate_v2"];
+    int (*set_stream)(void*, void*) = library["cublasSetStream_v2"];
+    const char* (*describe)(int) = library["cublasGetStatusString"];
+
+    /// In the order of DType.
+    std::array<Gemm, 4> gemm{
+        library["cublasSgemmStridedBatched"], library["cublasCgemmStridedBatched"],
+        library["cublasDgemmStridedBatched"], library["cublasZgemmStridedBatched"]};
+
+    void check(int status) const {
+        constexpr int allocation_failed = 3;
+        if (status != 0)
+            fail(status == allocation_failed ? Cause::Memory : Cause::Driver, "cuBLAS: {}",
+                 describe(status));
+    }
+};
+
+const Cublas& cublas() {
+    static const auto* const only = new Cublas;
+    return *only;
+}
+
+}  // namespace
+
+Target target_for(int multiprocessors) {
+    return {.has_thread_groups = true,
+            .has_native_maths = true,
+            .prefers_narrow_addresses = true,
+            .group_threads = 256,
+            .subgroup_threads = 32,
+            .busy_threads = int64_t{multiprocessors} * 2048,
+            .scratch_bytes = 48 << 10,
+            .argument_bytes = 4096};
+}
+
+std::string compiler_version() {
+    int major = 0, minor = 0;
+    nvrtc().version(&major, &minor);
+    return fmt::format("{}.{}", major, minor);
+}
+
+std::string compile(const std::string& source, int capability) {
+    const Nvrtc& api = nvrtc();
+    int count = 0;
+    api.count_architectures(&count);
+    std::vector<int> known(count);
+    api.list_architectures(known.data());
+    std::erase_if(known, [&](int architecture) { return architecture > capability; });
+    if (known.empty())
+        fail(Cause::Unsupported, "NVRTC {} no longer supports compute capability {}",
+             compiler_version(), capability);
+    const bool is_exact = known.back() == capability;
+    const std::string architecture =
+        fmt::format("-arch={}_{}", is_exact ? "sm" : "compute", known.back());
+    // Contraction would make a fused result differ from the step-by-step one.
+    const std::array options{architecture.c_str(), "--fmad=false", "--disable-warnings"};
+
+    void* program = nullptr;
+    if (api.create(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr) != 0)
+        fail(Cause::Driver, "NVRTC could not start");
+    const std::unique_ptr<void*, int (*)(void**)> owner(&program, api.destroy);
+    if (api.compile(program, options.size(), options.data()) != 0)
+        fail(Cause::Internal, "NVRTC refused a kernel: {}", api.fetch(program, "ProgramLog"));
+    return api.fetch(program, is_exact ? "CUBIN" : "PTX");
+}
+
+Blas::Blas(void* stream) {
+    cublas().check(cublas().create(&handle_));
+    cublas().check(cublas().set_stream(handle_, stream));
+}
+
+void Blas::multiply(const runtime::MatrixProduct& product) const {
+    const auto& [type, rows, columns, depth, batch, left, right, result] = product;
+    auto start = [&](const runtime::Matrix& matrix) {
+        return static_cast<char*>(matrix.buffer) + matrix.offset * size_of(product.type);
+    };
+    auto stride = [](const runtime::Matrix& matrix) {
+        return static_cast<int>(matrix.column_stride);
+    };
+    alignas(16) const std::array<uint64_t, 2> one{Number(type, 1).bits(0), 0}, zero{};
+    cublas().check(cublas().gemm.at(static_cast<size_t>(type))(
+        handle_, static_cast<int>(left.use), static_cast<int>(right.use), rows, columns, depth,
+        &one, start(left), stride(left), left.batch_stride, start(right), stride(right),
+        right.batch_stride, &zero, start(result), stride(result), result.batch_stride, batch));
+}
+
+}  // namespace flashover::backends::cuda

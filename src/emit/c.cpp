@@ -1,0 +1,271 @@
+#include "emit/c.hpp"
+
+#include "base/error.hpp"
+#include "ir/meaning.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace flashover::emit {
+namespace {
+
+using namespace ir;
+using fmt::format;
+
+/// Everything that the dialects spell differently. Both use OpenCL's type names.
+struct Spelling {
+    const char* preamble;
+    const char* entry;     // takes the thread count
+    const char* function;  // qualifies a helper
+    const char* buffer;
+    const char* scratch;
+    const char* restricted;
+    const char* group;
+    const char* thread;
+    const char* barrier;
+    const char* multiply_high;
+    const char* from_half;  // bodies of helpers on `x`
+    const char* to_half;
+    const char* float_suffix;
+};
+
+constexpr Spelling cuda{
+    .preamble =
+        "typedef unsigned char uchar;\ntypedef unsigned short ushort;\n"
+        "typedef unsigned int uint;\ntypedef unsigned long ulong;\n"
+        "#define as_float(x) __uint_as_float(x)\n#define as_uint(x) __float_as_uint(x)\n"
+        "#define as_double(x) __longlong_as_double(x)\n"
+        "#define as_ulong(x) __double_as_longlong(x)\n",
+    .entry = "extern \"C\" __global__ void __launch_bounds__({})",
+    .function = "static __device__ inline",
+    .buffer = "",
+    .scratch = "__shared__ ",
+    .restricted = "__restrict__",
+    .group = "blockIdx.x",
+    .thread = "threadIdx.x",
+    .barrier = "__syncthreads();",
+    .multiply_high = "__umulhi",
+    .from_half = R"(float y; asm("cvt.f32.f16 %0, %1;" : "=f"(y) : "h"(x)); return y;)",
+    .to_half = R"(ushort y; asm("cvt.rn.f16.f32 %0, %1;" : "=h"(y) : "f"(x)); return y;)",
+    .float_suffix = "f",
+};
+
+constexpr Spelling opencl{
+    .preamble =
+        "#pragma OPENCL FP_CONTRACT OFF\n#ifdef cl_khr_fp64\n"
+        "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n",
+    .entry = "__kernel __attribute__((reqd_work_group_size({}, 1, 1))) void",
+    .function = "static inline",
+    .buffer = "__global ",
+    .scratch = "__local ",
+    .restricted = "restrict",
+    .group = "get_group_id(0)",
+    .thread = "get_local_id(0)",
+    .barrier = "barrier(CLK_LOCAL_MEM_FENCE);",
+    .multiply_high = "mul_hi",
+    .from_half = "return vload_half(0, (const __private half*)&x);",
+    .to_half = "ushort y; vstore_half_rte(x, 0, (__private half*)&y); return y;",
+    .float_suffix = "",
+};
+
+// Only NVIDIA devices report subgroups, and both of their compilers take PTX.
+constexpr const char* exchange_body =
+    R"(uint y; asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=r"(y) : "r"(x), "r"(bits)); return y;)";
+
+std::string type_name(Scalar scalar, int lanes = 1) {
+    constexpr std::array names{"bool", "char", "uchar", "short", "ushort", "int",
+                               "uint", "long", "ulong", "float", "double"};
+    const char* base = names[static_cast<int>(scalar)];
+    return lanes == 1 ? base : format("{}{}", base, lanes);
+}
+
+class Printer {
+public:
+    Printer(const Kernel& kernel, Dialect dialect)
+        : kernel_(kernel), dialect_(dialect), spelling_(dialect == Dialect::Cuda ? cuda : opencl),
+          names_(kernel.code.size()) {}
+
+    std::string print() {
+        text_ = spelling_.preamble;
+        helper(Op::FromHalf, "float from_half(ushort x)", spelling_.from_half);
+        helper(Op::ToHalf, "ushort to_half(float x)", spelling_.to_half);
+        helper(Op::Exchange, "uint exchange(uint x, int bits)", exchange_body);
+        std::vector<std::string> parameters;
+        std::string scratch;
+        for (size_t i = 0; i < kernel_.memories.size(); ++i) {
+            const Memory& memory = kernel_.memories[i];
+            if (memory.is_buffer()) {
+                parameters.push_back(
+                    format("{}* {} m{}", pointee(memory, 1), spelling_.restricted, i));
+            } else {
+                scratch += format("  {}{} m{}[{}] __attribute__((aligned(16)));\n",
+                                  spelling_.scratch, type_name(memory.scalar), i, memory.length);
+            }
+        }
+        for (size_t i = 0; i < kernel_.arguments.size(); ++i)
+            parameters.push_back(format("{} a{}", type_name(kernel_.arguments[i]), i));
+        text_ += format(fmt::runtime(spelling_.entry), kernel_.threads);
+        text_ += format(" run({}) {{\n{}", fmt::join(parameters, ", "), scratch);
+        for (id_ = 0; id_ < kernel_.code.size(); ++id_) statement(kernel_.code[id_]);
+        return text_ + "}\n";
+    }
+
+private:
+    void helper(Op op, const char* signature, const char* body) {
+        if (std::ranges::find(kernel_.code, op, &Instruction::op) != kernel_.code.end())
+            text_ += format("{} {} {{ {} }}\n", spelling_.function, signature, body);
+    }
+
+    std::string pointee(const Memory& memory, int lanes) const {
+        const char* space = memory.is_buffer() ? spelling_.buffer : spelling_.scratch;
+        return format("{}{}{}", dialect_ == Dialect::Cuda ? "" : space,
+                      memory.kind == Memory::Kind::Input ? "const " : "",
+                      type_name(memory.scalar, lanes));
+    }
+
+    template <typename... Parts>
+    void line(fmt::format_string<Parts...> pattern, Parts&&... parts) {
+        text_.append(2 * depth_, ' ');
+        text_ += format(pattern, std::forward<Parts>(parts)...) + '\n';
+    }
+
+    const std::string& operand(int place) const {
+        return names_[kernel_.code[id_].operands[place]];
+    }
+
+    std::string place(const Instruction& in) const {
+        ensure(kernel_.code[in.operands[0]].lanes == 1, "a thread to name one address");
+        if (in.lanes == 1) return format("(m{} + {})[{}]", in.memory, operand(0), in.immediate);
+        ensure(in.access != Access::Plain, "a thread's vectors to be aligned");
+        return format("*({}*)(m{} + {} + {})", pointee(kernel_.memories[in.memory], in.lanes),
+                      in.memory, operand(0), in.immediate);
+    }
+
+    static std::string constant(const Instruction& in) {
+        const std::string type = type_name(in.scalar);
+        const auto bits = static_cast<uint64_t>(in.immediate);
+        if (!is_float(in.scalar)) {
+            const bool is_short = std::abs(static_cast<double>(in.immediate)) < 0x1p31;
+            return is_short ? format("({}){}", type, in.immediate) : format("({}){}ul", type, bits);
+        }
+        const double value = float_value(in.scalar, bits);
+        const bool is_single = in.scalar == Scalar::F32;
+        if (std::isfinite(value)) return format("({:a}{})", value, is_single ? "f" : "");
+        return format("as_{}({:#x}{})", type, bits, is_single ? "u" : "ul");
+    }
+
+    std::string maths(const Instruction& in, const char* function) const {
+        std::vector<std::string> passed;
+        for (int32_t id : in.operands)
+            if (id != none) passed.push_back(names_[id]);
+        return format("{}{}({})", function, in.scalar == Scalar::F32 ? spelling_.float_suffix : "",
+                      fmt::join(passed, ", "));
+    }
+
+    std::string bitcast(const Instruction& in) const {
+        const Scalar from = kernel_.code[in.operands[0]].scalar;
+        const std::string bits = type_name(unsigned_of(from));
+        if (is_float(from)) return format("as_{}({})", bits, operand(0));
+        if (is_float(in.scalar))
+            return format("as_{}(({}){})", type_name(in.scalar), bits, operand(0));
+        return operand(0);
+    }
+
+    /// The declaration that receives it converts the result.
+    std::string expression(const Instruction& in) const {
+        auto infix = [&](const char* sign) {
+            return format("{} {} {}", operand(0), sign, operand(1));
+        };
+        // Signed overflow is undefined in C, and narrow types promote to a signed one.
+        auto wrapping = [&](const char* sign) {
+            if (is_float(in.scalar)) return infix(sign);
+            const char* type = size_of(in.scalar) == 8 ? "ulong" : "uint";
+            return format("({0}){1} {2} ({0}){3}", type, operand(0), sign, operand(1));
+        };
+        switch (in.op) {
+        case Op::Group: return spelling_.group;
+        case Op::Thread: return spelling_.thread;
+        case Op::Add: return wrapping("+");
+        case Op::Subtract: return wrapping("-");
+        case Op::Multiply: return wrapping("*");
+        case Op::Divide: return infix("/");
+        case Op::Remainder: return infix("%");
+        case Op::MultiplyHigh:
+            return format("{}({}, {})", spelling_.multiply_high, operand(0), operand(1));
+        case Op::Minimum: return format("{0} < {1} ? {0} : {1}", operand(0), operand(1));
+        case Op::Maximum: return format("{0} > {1} ? {0} : {1}", operand(0), operand(1));
+        case Op::And: return infix("&");
+        case Op::Or: return infix("|");
+        case Op::Xor: return infix("^");
+        case Op::ShiftLeft: return wrapping("<<");
+        case Op::ShiftRight: return infix(">>");
+        case Op::Less: return infix("<");
+        case Op::LessEqual: return infix("<=");
+        case Op::Equal: return infix("==");
+        case Op::NotEqual: return infix("!=");
+        case Op::Select: return format("{} ? {} : {}", operand(0), operand(1), operand(2));
+        case Op::Convert:
+        case Op::Get: return operand(0);
+        case Op::Bitcast: return bitcast(in);
+        case Op::FromHalf: return format("from_half({})", operand(0));
+        case Op::ToHalf: return format("to_half({})", operand(0));
+        case Op::MultiplyAdd: return maths(in, "fma");
+        case Op::Call: return maths(in, name(static_cast<Maths>(in.immediate)));
+        case Op::Extract: return format("{}.{}", operand(0), "xyzw"[in.immediate]);
+        case Op::Exchange: return format("exchange({}, {})", operand(0), in.immediate);
+        case Op::Load: return place(in);
+        default: fail(Cause::Internal, "a thread of a group cannot run '{}'", name(in.op));
+        }
+    }
+
+    void statement(const Instruction& in) {
+        const std::string type = type_name(in.scalar, in.lanes);
+        std::string& self = names_[id_] = format("v{}", id_);
+        if (in.op == Op::Else || in.op == Op::End) --depth_;
+        switch (in.op) {
+        case Op::Constant: self = constant(in); break;
+        case Op::Argument: self = format("a{}", in.immediate); break;
+        case Op::Splat:
+            line("{} {} = {{{}}};", type, self, fmt::join(std::vector(in.lanes, operand(0)), ", "));
+            break;
+        case Op::Insert:
+            line("{0} {1} = {2}; {1}.{3} = {4};", type, self, operand(0), "xyzw"[in.immediate],
+                 operand(1));
+            break;
+        case Op::Store: line("{} = {};", place(in), operand(1)); break;
+        case Op::Variable: line("{} {};", type, self); break;
+        case Op::Set: line("{} = {};", operand(0), operand(1)); break;
+        case Op::Loop:
+            // Schedules have already unrolled what gains from it.
+            line("#pragma unroll 1");
+            line("for ({0} {1} = {2}; {1} < {3}; {1} += {4}) {{", type, self, operand(0),
+                 operand(1), in.immediate);
+            break;
+        case Op::If: line("if ({}) {{", operand(0)); break;
+        case Op::Else: line("}} else {{"); break;
+        case Op::End: line("}}"); break;
+        case Op::Barrier: line("{}", spelling_.barrier); break;
+        default:
+            ensure(in.lanes == 1 || in.op == Op::Load, "a thread to compute on single lanes");
+            line("const {} {} = {};", type, self, expression(in));
+        }
+        if (in.op == Op::Loop || in.op == Op::If || in.op == Op::Else) ++depth_;
+    }
+
+    const Kernel& kernel_;
+    Dialect dialect_;
+    const Spelling& spelling_;
+    std::vector<std::string> names_;
+    std::string text_;
+    size_t id_ = 0, depth_ = 1;
+};
+
+}  // namespace
+
+std::string c_source(const Kernel& kernel, Dialect dialect) {
+    return Printer(kernel, dialect).print();
+}
+
+}  // namespace flashover::emit

@@ -1,0 +1,123 @@
+// The commonest f32 functions are written out for targets that would otherwise call a library:
+// a call spills every vector register. The polynomials are weighted minimax fits.
+#include "ir/maths.hpp"
+
+#include "ir/builder.hpp"
+
+#include <limits>
+#include <numbers>
+
+namespace flashover::ir {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+// ln 2 in two parts; whole multiples of the first are exact.
+constexpr double ln2_high = 0.693359375;
+constexpr double ln2_low = std::numbers::ln2 - ln2_high;
+
+/// Coefficients run from the constant term upwards.
+Value polynomial(Value x, std::initializer_list<double> coefficients) {
+    auto coefficient = std::rbegin(coefficients);
+    Value sum = x.like(*coefficient);
+    while (++coefficient != std::rend(coefficients)) sum = multiply_add(sum, x, *coefficient);
+    return sum;
+}
+
+/// e^x as a fraction near 1 and a power of two.
+std::pair<Value, Value> split_exponential(Value x) {
+    constexpr double rounder = 0x1.8p23;  // adding it leaves a whole number in the low bits
+    const Value shifted = multiply_add(x, std::numbers::log2e, rounder), power = shifted - rounder;
+    const Value r = multiply_add(power, -ln2_low, multiply_add(power, -ln2_high, x));
+    const Value tail =
+        polynomial(r, {0.499999934, 0.166665206, 0.0416683879, 0.00836871522, 0.00138146018});
+    return {multiply_add(tail, r * r, r) + 1, bitcast(shifted, Scalar::S32) - 0x4b400000};
+}
+
+Value power_of_two(Value power) { return bitcast((power + 127) << 23, Scalar::F32); }
+
+Value exponential(Value x) {
+    // With x second, a NaN passes through the limits.
+    const auto [fraction, power] = split_exponential(minimum(89.0, maximum(-104.0, x)));
+    // Two factors, because one cannot reach infinity or the subnormals.
+    const Value half = power >> 1, partial = fraction * power_of_two(half);
+    return partial * power_of_two(power - half);
+}
+
+Value logarithm(Value x) {
+    const Value tiny = x < 0x1p-126;
+    const Value bits = bitcast(select(tiny, x * 0x1p23, x), Scalar::S32);
+    const Value power = (bits - 0x3f3504f3) >> 23;  // leaves a fraction from sqrt(1/2) to sqrt(2)
+    const Value f = bitcast(bits - (power << 23), Scalar::F32) - 1;
+    const Value bias = select(tiny, x.like(23), 0), exponent = convert(power, Scalar::F32) - bias;
+    const Value tail = polynomial(f, {-0.5, 0.333333317, -0.25000821, 0.200012269, -0.166233573,
+                                      0.142017582, -0.131601831, 0.127615756, -0.0763449303});
+    const Value low = multiply_add(exponent, ln2_low, multiply_add(tail, f * f, f));
+    const Value finite = multiply_add(exponent, ln2_high, low);
+    const Value positive = select(x < infinity, finite, x);
+    const Value rest =
+        select(equal(x, 0), x.like(-infinity), std::numeric_limits<double>::quiet_NaN());
+    return select(x > 0, positive, rest);
+}
+
+Value error_function(Value x) {
+    const Value size = minimum(4.0, absolute(x));
+    const Value near =
+        multiply_add(size,
+                     polynomial(size * size, {0.128379166, -0.376126271, 0.112836002, -0.0268544446,
+                                              0.00518953545, -0.000802084226, 7.88912282e-05}),
+                     size);
+    const auto [fraction, power] = split_exponential(
+        polynomial(size, {-0.000353718761, -1.12704004, -0.638225672, -0.103037373, 0.0218053206,
+                          -0.00293960789, 0.000185574071}));
+    const Value far = multiply_add(-fraction, power_of_two(power), 1);
+    return copy_sign(select(size < 1, near, far), x);
+}
+
+Value hypotenuse(Value x, Value y) {
+    const Value a = absolute(x), b = absolute(y), larger = maximum(a, b);
+    // Scaling by a power of two keeps the squares in range and costs no accuracy.
+    const Value huge = larger > 0x1p60, tiny = larger < 0x1p-40;
+    auto scale = [&](double down) { return select(huge, down, select(tiny, x.like(1 / down), 1)); };
+    const Value in = scale(0x1p-100), out = scale(0x1p100), p = a * in, q = b * in;
+    const Value length = call(Maths::Sqrt, multiply_add(p, p, q * q)) * out;
+    const Value a_is_infinite = equal(a, infinity);
+    return select(a_is_infinite | equal(b, infinity), infinity, length);
+}
+
+bool is_written_out(Value x) {
+    return x.scalar() == Scalar::F32 && !x.builder().target().has_native_maths;
+}
+
+Value sign_mask(Value x) {
+    return x.builder().integer(unsigned_of(x.scalar()), 1) << (8 * size_of(x.scalar()) - 1);
+}
+
+}  // namespace
+
+Value call(Maths function, Value x) {
+    if (function == Maths::Rsqrt && !x.builder().target().has_native_maths)
+        return 1 / call(Maths::Sqrt, x);
+    if (is_written_out(x)) {
+        if (function == Maths::Exp) return exponential(x);
+        if (function == Maths::Log) return logarithm(x);
+        if (function == Maths::Erf) return error_function(x);
+    }
+    return x.builder().lanewise(Op::Call, x.scalar(), {x}, static_cast<int64_t>(function));
+}
+
+Value call(Maths function, Value x, Value y) {
+    if (function == Maths::Hypot && is_written_out(x)) return hypotenuse(x, y);
+    return x.builder().lanewise(Op::Call, x.scalar(), {x, y}, static_cast<int64_t>(function));
+}
+
+Value sign_bit(Value x) {
+    return bitcast(x, size_of(x.scalar()) == 4 ? Scalar::S32 : Scalar::S64) < 0;
+}
+
+Value copy_sign(Value magnitude, Value sign) {
+    const Value mask = sign_mask(sign), bit = bitcast(sign, mask.scalar()) & mask;
+    return bitcast(bitcast(absolute(magnitude), mask.scalar()) | bit, sign.scalar());
+}
+
+}  // namespace flashover::ir

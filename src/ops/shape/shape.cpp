@@ -1,0 +1,138 @@
+#include "ops/shape/shape.hpp"
+
+#include "base/error.hpp"
+#include "ops/elementwise/elementwise.hpp"
+#include "plan/assign.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace flashover::ops {
+namespace {
+
+plan::View region_of(const Array& x, const Slices& slices) {
+    plan::View view = plan::View::whole(x.shape());
+    for (int axis = 0; axis < std::min(count_of(slices), x.rank()); ++axis) {
+        view.offsets[axis] = slices[axis].first;
+        view.shape[axis] = slices[axis].count;
+        view.steps[axis] = slices[axis].step;
+    }
+    return view;
+}
+
+Axes in_order(int rank) {
+    Axes order(rank);
+    std::iota(order.begin(), order.end(), 0);
+    return order;
+}
+
+Shape unit_step(const Shape& shape, int axis) {
+    Shape steps(shape.size());
+    steps[axis] = 1;
+    return steps;
+}
+
+}  // namespace
+
+void check_axis(int axis, int rank) {
+    if (axis < 0 || axis >= rank)
+        fail(Cause::Argument, "the axis {} is not from 0 to {}", axis, rank - 1);
+}
+
+Array slice(const Array& x, const Slices& slices) { return plan::view(x, region_of(x, slices)); }
+
+void assign(Array& target, const Slices& slices, const Array& value) {
+    const plan::View region = region_of(target, slices);
+    if (broadcast_shapes(region.shape, value.shape()) != region.shape)
+        fail(Cause::Size, "values of shape {} do not fit a region of shape {}",
+             to_string(value.shape()), to_string(region.shape));
+    plan::require_same_device(target, value);
+    plan::assign(target, region, plan::broadcast(cast(value, target.type()), region.shape));
+}
+
+Array reshape(const Array& x, const Shape& shape) {
+    check_shape(shape);
+    if (elements(shape) != x.elements())
+        fail(Cause::Size, "the {} elements of shape {} do not fill the shape {}", x.elements(),
+             to_string(x.shape()), to_string(shape));
+    return plan::reshape(x, shape);
+}
+
+Array permute(const Array& x, const Axes& order) {
+    if (count_of(order) < x.rank() ||
+        !std::ranges::is_permutation(order, in_order(count_of(order))))
+        fail(Cause::Argument, "the order {} does not name each axis once", fmt::join(order, " "));
+    plan::View view{.offsets = Shape(x.rank())};
+    for (int axis : order) view.add(x.extent(axis), axis);
+    return plan::view(x, view);
+}
+
+Array transpose(const Array& x) {
+    Axes order = in_order(std::max(x.rank(), 2));
+    std::swap(order[0], order[1]);
+    return permute(x, order);
+}
+
+Array flip(const Array& x, int axis) {
+    check_axis(axis, x.rank());
+    plan::View view = plan::View::whole(x.shape());
+    view.offsets[axis] = x.extent(axis) - 1;
+    view.steps[axis] = -1;
+    return plan::view(x, view);
+}
+
+Array tile(const Array& x, const Shape& repeats) {
+    Shape shape(std::max(x.shape().size(), repeats.size()));
+    for (int axis = 0; axis < count_of(shape); ++axis) {
+        check_shape({x.extent(axis), extent(repeats, axis)});
+        shape[axis] = x.extent(axis) * extent(repeats, axis);
+    }
+    check_shape(shape);
+    if (elements(shape) == 0) return plan::constant(x.device(), Number(x.type(), 0), shape);
+    Array result = x;
+    for (int axis = 0; axis < x.rank(); ++axis) {
+        if (x.extent(axis) == 1 || x.extent(axis) == shape[axis]) continue;
+        Shape line(x.rank(), 1), grown = result.shape();
+        line[axis] = grown[axis] = shape[axis];
+        const Array index =
+            plan::coordinate(x.device(), line, unit_step(line, axis), 1, x.extent(axis));
+        result = plan::gather(result, {axis}, {index}, grown);
+    }
+    return plan::broadcast(result, shape);
+}
+
+Array lookup(const Array& x, const Array& indices, int axis) {
+    static constexpr ir::Function reflect{
+        "reflect", 20, [](ir::Elements in, DType type) {
+            const ir::Value index = in[0].real, length = in[1].real;
+            const ir::Value rest = select(index < 0, index ^ -1, index) % length;
+            return ir::Element{type, select(index >= length, length - 1 - rest, rest)};
+        }};
+    check_axis(axis, x.rank());
+    require_real(indices);
+    Shape line(x.rank(), 1), shape = x.shape();
+    line[axis] = shape[axis] = indices.elements();
+    if (x.extent(axis) == 0 && !indices.is_empty())
+        fail(Cause::Size, "there is nothing to look up along axis {} of the shape {}", axis,
+             to_string(x.shape()));
+    const bool is_narrow =
+        x.extent(axis) <= INT32_MAX && size_of(indices.type()) <= 4 && indices.type() != DType::U32;
+    const Array whole = cast(plan::reshape(indices, line), is_narrow ? DType::S32 : DType::S64);
+    const Array length = plan::constant(x.device(), Number::integer(whole.type(), x.extent(axis)));
+    const Array inside = combine(reflect, whole.type(), {whole, length});
+    return plan::gather(x, {axis}, {inside}, shape);
+}
+
+Array index_along(runtime::Device& device, const Shape& shape, int axis) {
+    check_axis(axis, count_of(shape));
+    return plan::coordinate(device, shape, unit_step(shape, axis));
+}
+
+Array flat_index(runtime::Device& device, const Shape& shape) {
+    check_shape(shape);
+    return plan::coordinate(device, shape, dense_strides(shape));
+}
+
+}  // namespace flashover::ops

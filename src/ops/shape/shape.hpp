@@ -1,0 +1,40 @@
+// Taking parts of arrays, rearranging them, and arrays that count.
+#pragma once
+
+#include "graph/array.hpp"
+
+namespace flashover::ops {
+
+/// `count` indices from `first`, all in range.
+struct Slice {
+    int64_t first = 0;
+    int64_t count = 0;
+    int64_t step = 1;
+};
+
+/// Axes without a slice are taken whole.
+using Slices = SmallVector<Slice>;
+
+Array slice(const Array& x, const Slices& slices);
+
+/// `value` is cast to the target's type, and broadcast to the region.
+void assign(Array& target, const Slices& slices, const Array& value);
+
+Array reshape(const Array& x, const Shape& shape);
+
+/// Axis i of the result is the axis `order[i]`.
+Array permute(const Array& x, const Axes& order);
+Array transpose(const Array& x);
+Array flip(const Array& x, int axis);
+Array tile(const Array& x, const Shape& repeats);
+
+/// Takes `indices` along `axis`. Those out of range are reflected back into it.
+Array lookup(const Array& x, const Array& indices, int axis);
+
+/// Each element's index along `axis`, and its place in the whole array; s32 if that is enough.
+Array index_along(runtime::Device& device, const Shape& shape, int axis);
+Array flat_index(runtime::Device& device, const Shape& shape);
+
+void check_axis(int axis, int rank);
+
+}  // namespace flashover::ops

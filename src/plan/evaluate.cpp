@@ -1,0 +1,194 @@
+#include "plan/evaluate.hpp"
+
+#include "base/bounded_cache.hpp"
+#include "plan/plan.hpp"
+
+#include <algorithm>
+#include <string_view>
+
+namespace flashover::plan {
+namespace {
+
+using graph::Node;
+using Kind = graph::Operation::Kind;
+
+/// Everything in a Program, and its device.
+using Key = SmallVector<int64_t, 128>;
+
+struct KeyHash {
+    size_t operator()(const Key& key) const {
+        return std::hash<std::string_view>()(
+            {reinterpret_cast<const char*>(key.data()), key.size() * sizeof(int64_t)});
+    }
+};
+
+/// graph::mutex() guards it.
+auto& plans() {
+    static auto* const cache = new BoundedCache<Key, std::shared_ptr<const Plan>, KeyHash>(1024);
+    return *cache;
+}
+
+/// Whether strides ascend, as they do in any part of a dense array.
+bool is_plain(const Node& node) {
+    int64_t least = 1;
+    for (size_t axis = 0; axis < node.shape.size(); ++axis) {
+        if (node.shape[axis] == 1) continue;
+        if (node.operation.steps[axis] < least) return false;
+        least = node.operation.steps[axis] * (node.shape[axis] - 1) + 1;
+    }
+    return true;
+}
+
+schedule::Slot slot_for(const Node& node) {
+    const int64_t scalars = node.storage->buffer.bytes() / size_of(real_type(node.type));
+    return {node.type, elements(node.shape), scalars >= 1 << 30, node.offset >= 4};
+}
+
+/// Takes what a plan needs from the graph while that is locked, and puts the results back.
+class Evaluation {
+public:
+    void want(Node& node) { wanted_.push_back(walk_.add(node)); }
+    bool has_work() const { return !wanted_.empty(); }
+
+    void send(Node& value, Node& destination) {
+        source_ = walk_.add(value);
+        walk_.add(destination);
+    }
+
+    void run(std::unique_lock<std::mutex>& lock) {
+        runtime::Device& device = walk_.nodes[0]->device;
+        gather(device);
+        std::shared_ptr<const Plan> plan = plans().find(key_);
+        const std::optional<Program> program = plan ? std::nullopt : std::optional(copy_program());
+        for (const auto& [place, node] : held_) node->was_computed = true;
+        lock.unlock();
+
+        if (program) {
+            plan = std::make_shared<const Plan>(*program, device);
+            const std::lock_guard guard(graph::mutex());
+            plans().insert(key_, plan);
+        }
+        Axes kept;
+        for (const auto& [place, node] : held_)
+            if (plan->slot_of(place) >= 0) kept.push_back(plan->slot_of(place));
+        auto buffers = plan->run({inputs_.data(), inputs_.size()},
+                                 {constants_.data(), constants_.size()}, kept);
+        for (const auto& [place, node] : held_) {
+            if (const int slot = plan->slot_of(place); slot >= 0)
+                publish(*node, std::make_shared<graph::Storage>(std::move(buffers[slot])));
+        }
+    }
+
+private:
+    bool is_wanted(int place) const { return std::ranges::find(wanted_, place) != wanted_.end(); }
+
+    template <typename List>
+    void add_list(const List& list) {
+        key_.push_back(count_of(list));
+        key_.insert(key_.end(), list.begin(), list.end());
+    }
+
+    void gather(runtime::Device& device) {
+        key_ = {reinterpret_cast<intptr_t>(&device), source_};
+        for (int place = 0; place < count_of(walk_.nodes); ++place) {
+            Node& node = *walk_.nodes[place];
+            const graph::Operation& operation = node.operation;
+            const bool wanted = is_wanted(place),
+                       is_held = wanted || (!node.operands.empty() && walk_.is_held(place));
+            if (is_held) held_.emplace_back(place, node.shared_from_this());
+            if (is_held && node.was_computed) repeated_.push_back(place);
+            key_.push_back(static_cast<int>(operation.kind) | static_cast<int>(node.type) << 8 |
+                           (wanted ? 1 << 16 : 0) | count_of(node.operands) << 17);
+            add_list(node.shape);
+            for (const auto& operand : node.operands) key_.push_back(operand->place);
+
+            if (operation.kind == Kind::Stored) {
+                const schedule::Slot slot = slot_for(node);
+                key_.push_back(node.offset % 4 | (slot.is_wide ? 4 : 0) | (slot.is_offset ? 8 : 0));
+                add_list(operation.steps);
+                inputs_.push_back({node.storage, node.offset - node.offset % 4});
+            } else if (operation.kind == Kind::Constant) {
+                constants_.push_back(node.number);
+            } else if (operation.kind == Kind::Apply) {
+                key_.push_back(reinterpret_cast<intptr_t>(operation.function));
+            } else {
+                key_.insert(key_.end(),
+                            {static_cast<int>(operation.border), operation.is_linear ? 1 : 0,
+                             operation.result, reinterpret_cast<intptr_t>(operation.reducer),
+                             operation.divisor, operation.modulus});
+                add_list(operation.axes);
+                add_list(operation.steps);
+                add_list(operation.offsets);
+            }
+        }
+        add_list(repeated_);
+    }
+
+    Program copy_program() const {
+        Program program{.source = source_};
+        int constants = 0;
+        for (const Node* node : walk_.nodes) {
+            Entry& entry =
+                program.entries.emplace_back(Entry{node->operation, node->type, node->shape});
+            for (const auto& operand : node->operands) entry.operands.push_back(operand->place);
+            if (node->operation.kind == Kind::Constant) entry.slot = constants++;
+            if (!node->is_stored()) continue;
+            entry.operation = {.steps = node->operation.steps};
+            entry.slot = count_of(program.slots);
+            entry.offset = node->offset % 4;
+            program.slots.push_back(slot_for(*node));
+        }
+        for (int place : wanted_) program.entries[place].is_wanted = true;
+        for (int place : repeated_) program.entries[place].is_repeated = true;
+        return program;
+    }
+
+    static void publish(Node& node, std::shared_ptr<graph::Storage> storage) {
+        // Declared first, so that what the node lets go of is freed outside the lock.
+        decltype(node.operands) operands;
+        std::shared_ptr<graph::Storage> before;
+        const std::lock_guard lock(graph::mutex());
+        operands = std::move(node.operands);
+        node.operands.clear();
+        before = node.detach();
+        node.attach(std::move(storage), dense_strides(node.shape), 0);
+    }
+
+    graph::Walk walk_;
+    Axes wanted_, repeated_;
+    int source_ = -1;
+    Key key_;
+    SmallVector<Input, 8> inputs_;
+    SmallVector<Number, 8> constants_;
+    SmallVector<std::pair<int, std::shared_ptr<Node>>> held_;
+};
+
+void store(std::span<const Array> arrays, bool even_if_stored) {
+    for (auto first = arrays.begin(); first != arrays.end(); ++first) {
+        auto is_alongside = [&](const Array& array) { return &array.device() == &first->device(); };
+        if (std::any_of(arrays.begin(), first, is_alongside)) continue;
+        std::unique_lock lock(graph::mutex());
+        Evaluation evaluation;
+        for (const Array& array : std::span(first, arrays.end())) {
+            Node& node = *array.node();
+            if (is_alongside(array) && !array.is_empty() &&
+                (even_if_stored || !node.is_stored() || !is_plain(node)))
+                evaluation.want(node);
+        }
+        if (evaluation.has_work()) evaluation.run(lock);
+    }
+}
+
+}  // namespace
+
+void evaluate(std::span<const Array> arrays) { store(arrays, false); }
+void relocate(std::span<const Array> arrays) { store(arrays, true); }
+
+void evaluate_into(const Array& destination, const Array& value) {
+    std::unique_lock lock(graph::mutex());
+    Evaluation evaluation;
+    evaluation.send(*value.node(), *destination.node());
+    evaluation.run(lock);
+}
+
+}  // namespace flashover::plan

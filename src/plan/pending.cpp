@@ -1,0 +1,106 @@
+#include "plan/pending.hpp"
+
+#include "plan/evaluate.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace flashover::plan {
+namespace {
+
+using graph::Node;
+
+constexpr int64_t most_nodes = 256;
+
+/// Buffers that only the graph keeps alive may come to this much, or twice the largest of them.
+constexpr int64_t spare_bytes = int64_t{64} << 20;
+
+struct Weight {
+    int64_t nodes = 0;
+    int64_t bytes = 0;   // of all the buffers read
+    int64_t pinned = 0;  // of those that nobody else holds
+    int64_t largest = 0;
+
+    bool is_too_heavy() const {
+        return nodes > most_nodes || pinned > std::max(spare_bytes, 2 * largest);
+    }
+};
+
+Weight weigh(const graph::Walk& walk) {
+    Weight weight;
+    std::map<graph::Storage*, long> holders;  // outside the graph
+    for (int place = 0; place < count_of(walk.nodes); ++place) {
+        const Node& node = *walk.nodes[place];
+        if (!node.is_stored()) ++weight.nodes;
+        if (!node.storage) continue;
+        long& outside =
+            holders.try_emplace(node.storage.get(), node.storage.use_count()).first->second;
+        if (!walk.is_held(place)) --outside;
+    }
+    for (const auto& [storage, outside] : holders) {
+        const int64_t bytes = storage->buffer.bytes();
+        weight.bytes += bytes;
+        weight.pinned += outside == 0 ? bytes : 0;
+        weight.largest = std::max(weight.largest, bytes);
+    }
+    return weight;
+}
+
+/// The oldest held nodes that have most of the graph beneath them. In a loop those are its
+/// variables, whichever step of the loop's body tipped the balance, so every cut is the same.
+std::vector<Array> choose_cut(const graph::Walk& walk) {
+    std::vector<int> depths(walk.nodes.size());
+    std::vector<int64_t> footprints(walk.nodes.size());
+    auto measure = [&](int place) {
+        const Node& node = *walk.nodes[place];
+        depths[place] = 0;
+        footprints[place] = node.operands.empty() ? elements(node.shape) : 1;
+        for (const auto& operand : node.operands) {
+            depths[place] = std::max(depths[place], depths[operand->place] + 1);
+            footprints[place] = std::max(footprints[place], footprints[operand->place]);
+        }
+    };
+    const int root = count_of(walk.nodes) - 1;
+    for (int place = 0; place <= root; ++place) measure(place);
+    const int deep = depths[root] / 2;
+
+    std::vector<Array> cut;
+    for (int place = 0; place <= root; ++place) {
+        measure(place);
+        // A broadcast can be far larger than anything that the program means to store.
+        const int64_t size = elements(walk.nodes[place]->shape);
+        if (depths[place] <= deep || !walk.is_held(place) ||
+            size > std::max<int64_t>(4 * footprints[place], 1 << 16))
+            continue;
+        cut.emplace_back(walk.nodes[place]->shared_from_this());
+        depths[place] = 0;
+    }
+    if (cut.empty() && root > 4 * most_nodes)
+        cut.emplace_back(walk.nodes[root]->shared_from_this());
+    return cut;
+}
+
+}  // namespace
+
+void limit_pending(const Array& array) {
+    constexpr auto relaxed = std::memory_order_relaxed;
+    Node& node = *array.node();
+    if (node.pending_nodes.load(relaxed) <= most_nodes &&
+        node.pending_bytes.load(relaxed) <= spare_bytes)
+        return;
+    // The bounds count shared nodes many times, so find the truth.
+    for (bool has_cut = false;; has_cut = true) {
+        std::unique_lock lock(graph::mutex());
+        graph::Walk walk;
+        walk.add(node);
+        const Weight weight = weigh(walk);
+        node.pending_nodes.store(weight.nodes, relaxed);
+        node.pending_bytes.store(weight.bytes, relaxed);
+        if (has_cut || !weight.is_too_heavy()) return;
+        const std::vector<Array> cut = choose_cut(walk);
+        lock.unlock();
+        evaluate(cut);
+    }
+}
+
+}  // namespace flashover::plan

@@ -1,0 +1,85 @@
+#include "runtime/allocator.hpp"
+
+#include "base/error.hpp"
+#include "base/layout.hpp"
+#include "runtime/device.hpp"
+
+#include <bit>
+
+namespace flashover::runtime {
+
+Usage Allocator::usage() {
+    const std::lock_guard lock(mutex_);
+    return usage_;
+}
+
+void Allocator::reset_peak() {
+    const std::lock_guard lock(mutex_);
+    usage_.peak_bytes = usage_.used_bytes;
+}
+
+void Allocator::collect() {
+    std::unique_lock lock(mutex_);
+    const auto unused = std::exchange(unused_, {});
+    usage_.held_bytes = usage_.used_bytes;
+    usage_.held_buffers = usage_.used_buffers;
+    lock.unlock();
+    if (unused.empty()) return;
+    device_.synchronize();
+    for (const auto& [bytes, buffers] : unused)
+        for (void* buffer : buffers) device_.release(buffer, bytes);
+}
+
+void Allocator::lend(int64_t bytes) {
+    usage_.used_bytes += bytes;
+    usage_.used_buffers += 1;
+    usage_.peak_bytes = std::max(usage_.peak_bytes, usage_.used_bytes);
+}
+
+void* Allocator::take(int64_t& bytes) {
+    const int64_t wanted = bytes;
+    if (rounds_sizes) {
+        const auto step =
+            std::max<int64_t>(256, static_cast<int64_t>(std::bit_floor<uint64_t>(bytes) / 8));
+        bytes = (bytes + step - 1) & -step;
+    }
+    std::unique_lock lock(mutex_);
+    if (const auto found = unused_.find(bytes); found != unused_.end() && !found->second.empty()) {
+        void* buffer = found->second.back();
+        found->second.pop_back();
+        lend(bytes);
+        return buffer;
+    }
+    const Usage before = usage_;
+    lock.unlock();
+
+    // A program whose sizes keep changing must not hoard every size that it has left behind.
+    const int64_t memory = device_.description.memory_bytes;
+    const int64_t hoard = std::max<int64_t>(int64_t{256} << 20, 2 * before.peak_bytes);
+    if (before.held_bytes - before.used_bytes > hoard || before.held_bytes + bytes > memory / 4 * 3)
+        collect();
+    void* buffer = nullptr;
+    // Asking first matters where the system would overcommit and then kill the process.
+    if (before.used_bytes + bytes <= memory && (buffer = device_.allocate(bytes)) == nullptr) {
+        collect();
+        buffer = device_.allocate(bytes);
+    }
+    if (buffer == nullptr) {
+        fail(Cause::Memory, "out of memory on {}: {} bytes were wanted, with {} of {} in use",
+             device_.description.name, wanted, before.used_bytes, memory);
+    }
+    lock.lock();
+    usage_.held_bytes += bytes;
+    usage_.held_buffers += 1;
+    lend(bytes);
+    return buffer;
+}
+
+void Allocator::give(void* buffer, int64_t bytes) {
+    const std::lock_guard lock(mutex_);
+    unused_[bytes].push_back(buffer);
+    usage_.used_bytes -= bytes;
+    usage_.used_buffers -= 1;
+}
+
+}  // namespace flashover::runtime

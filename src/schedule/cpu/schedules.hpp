@@ -1,0 +1,16 @@
+// Schedules for targets where a group is one thread with vector registers.
+#pragma once
+
+#include "schedule/folding.hpp"
+
+namespace flashover::schedule::cpu {
+
+/// Lanes run across the outputs. It also serves windows, and folds that each lane does alone.
+Launch map(Body body, const std::vector<Slot>& slots, const Target& target);
+
+FoldPlan plan_fold(const Body& body, const Target& target);
+
+/// Lanes run along the folded axis.
+Launch fold(const Body& body, const std::vector<Slot>& slots, const Target& target);
+
+}  // namespace flashover::schedule::cpu

@@ -1,0 +1,28 @@
+// Schedules for targets where a group is many threads that share scratch memory.
+#pragma once
+
+#include "schedule/folding.hpp"
+#include "schedule/tiling.hpp"
+
+namespace flashover::schedule::gpu {
+
+/// Threads run across the outputs. It also serves folds that each thread does alone.
+Launch map(Body body, const std::vector<Slot>& slots, const Target& target);
+
+/// How many outputs one thread of a map computes together.
+int64_t outputs_per_thread(const Body& body);
+
+/// Whether every load and store that walks `axis` can take four aligned elements at a time.
+bool moves_in_quads(const Body& body, const Axes& terms, int axis, bool with_outputs);
+
+/// For bodies with stages or bounds. `turned` are the stages whose threads run down the second
+/// axis.
+Launch tile(const Body& body, const Axes& turned, const std::vector<Slot>& slots,
+            const Target& target);
+
+FoldPlan plan_fold(const Body& body, const Target& target);
+
+/// A team of threads runs along the folded axis.
+Launch fold(const Body& body, const std::vector<Slot>& slots, const Target& target);
+
+}  // namespace flashover::schedule::gpu

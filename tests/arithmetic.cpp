@@ -1,0 +1,219 @@
+// Element-wise results against plain loops, and the accuracy of the maths functions.
+#include "harness/values.hpp"
+
+#include <cmath>
+
+using namespace af;
+using namespace harness;
+
+namespace {
+
+using Real = long double;
+
+/// Ordinary values of every size, and the special ones.
+Table samples(Random& random, dtype type) {
+    const std::vector<double> special{0.0, -0.0,  1,    -1,    0.5,    2,     3,
+                                      Inf, -Inf,  NaN,  1e-40, -1e-40, 3e38,  88.7,
+                                      89,  -87.4, -103, -110,  710,    1e-310};
+    return {dim4(2003), type, [&](const Place& at) {
+                if (at[0] < std::ssize(special)) return special[at[0]];
+                const double unit = static_cast<double>(random() >> 11) * 0x1p-52 - 1;
+                return std::ldexp(unit, static_cast<int>(between(random, at[0] % 4 == 0 ? -30 : 0,
+                                                                 at[0] % 2 == 0 ? 7 : 2)));
+            }};
+}
+
+struct Function {
+    const char* name;
+    array (*ours)(const array&);
+    Real (*exact)(Real);
+    double ulps;  // on the CPU and under CUDA; OpenCL allows up to 16
+};
+
+#define FUNCTION(name, ulps)                                   \
+    Function {                                                 \
+        #name, name, [](Real x) { return std::name(x); }, ulps \
+    }
+
+const std::array functions{
+    FUNCTION(abs, 0),   FUNCTION(floor, 0),
+    FUNCTION(ceil, 0),  FUNCTION(trunc, 0),
+    FUNCTION(round, 0), FUNCTION(sqrt, 1),
+    FUNCTION(cbrt, 4),  FUNCTION(exp, 4),
+    FUNCTION(expm1, 4), FUNCTION(log, 4),
+    FUNCTION(log1p, 4), FUNCTION(log2, 4),
+    FUNCTION(log10, 4), FUNCTION(sin, 4),
+    FUNCTION(cos, 4),   FUNCTION(tan, 4),
+    FUNCTION(asin, 4),  FUNCTION(acos, 4),
+    FUNCTION(atan, 4),  FUNCTION(sinh, 4),
+    FUNCTION(cosh, 4),  FUNCTION(tanh, 4),
+    FUNCTION(asinh, 4), FUNCTION(acosh, 4),
+    FUNCTION(atanh, 4), FUNCTION(erf, 4),
+    FUNCTION(erfc, 5),  Function{"rsqrt", rsqrt, [](Real x) { return 1 / std::sqrt(x); }, 2},
+};
+
+template <typename Integer>
+void check_integers(Random& random) {
+    using Limits = std::numeric_limits<Integer>;
+    using Wide = __int128;
+    std::vector<Integer> left, right;
+    const std::vector<Integer> edges{0,
+                                     1,
+                                     static_cast<Integer>(-1),
+                                     2,
+                                     7,
+                                     8 * sizeof(Integer),
+                                     Limits::min(),
+                                     Limits::max(),
+                                     static_cast<Integer>(random())};
+    for (Integer a : edges) {
+        left.insert(left.end(), edges.size(), a);
+        right.insert(right.end(), edges.begin(), edges.end());
+    }
+    const array a(std::ssize(left), left.data()), b(std::ssize(right), right.data());
+    auto expect = [&](const array& actual, Wide (*exact)(Wide, Wide)) {
+        std::vector<Integer> results;
+        for (size_t i = 0; i < left.size(); ++i)
+            results.push_back(static_cast<Integer>(exact(left[i], right[i])));
+        EXPECT_TRUE(same(actual, array(a.dims(), results.data())))
+            << dtype_traits<Integer>::getName();
+    };
+    expect(a + b, [](Wide x, Wide y) { return x + y; });
+    expect(a * b, [](Wide x, Wide y) {
+        return Wide{static_cast<uint64_t>(x) * static_cast<uint64_t>(y)};
+    });
+    expect(a / b, [](Wide x, Wide y) { return y == 0 ? 0 : x / y; });
+    expect(a % b, [](Wide x, Wide y) { return y == 0 ? 0 : x % y; });
+    expect(min(a, b) ^ ~max(a, b), [](Wide x, Wide y) { return x ^ ~y; });
+    expect((a >= b).as(a.type()) - -a, [](Wide x, Wide y) { return (x >= y ? 1 : 0) + x; });
+    expect(a << b,
+           [](Wide x, Wide y) { return y < 0 || y >= Wide{8} * sizeof(Integer) ? 0 : x << y; });
+    expect(a >> b, [](Wide x, Wide y) { return x >> (y < 0 || y > 64 ? 64 : y); });
+}
+
+}  // namespace
+
+TEST_P(Backends, MathsFunctionsKeepTheirBounds) {
+    for (dtype type : {f32, f64}) {
+        const Table x = samples(random, type);
+        for (const Function& function : functions) {
+            if (!sampled()) continue;
+            const Table exact(x.dims, type, [&](const Place& at) {
+                return static_cast<double>(function.exact(x[at].real()));
+            });
+            const double ulps = GetParam() == "opencl" && function.ulps > 1 ? 16 : function.ulps;
+            EXPECT_TRUE(same(function.ours(x.upload()), exact.upload(), ulps)) << function.name;
+        }
+    }
+}
+
+TEST_P(Backends, FunctionsOfTwo) {
+    const Table x = samples(random, f32);
+    const Table y(x.dims, f32,
+                  [&](const Place& at) { return x[{at[0] * 7 % (at[0] < 20 ? 20 : 2003)}]; });
+    auto expect = [&](const array& actual, double (*exact)(double, double), double ulps) {
+        EXPECT_TRUE(same(
+            actual,
+            Table(x.dims, f32, [&](const Place& at) { return exact(x[at].real(), y[at].real()); })
+                .upload(),
+            ulps));
+    };
+    const array a = x.upload(), b = y.upload();
+    expect(
+        a / b, [](double p, double q) { return p / q; }, 0);
+    expect(a % b, std::fmod, 0);
+    expect(rem(a, b), std::remainder, 1);
+    expect(max(a, b), std::fmax, 1);
+    expect(hypot(a, b), std::hypot, 4);
+    expect(atan2(a, b), std::atan2, 6);
+    expect(pow(a, b), std::pow, 16);
+}
+
+TEST_P(Backends, OtherFunctions) {
+    EXPECT_TRUE(holds(factorial(array{0, 1, 5}), {1, 1, 120}, 1e-6));
+    EXPECT_TRUE(holds(lgamma(array{1.0, 4.0}), {0, std::log(6)}, 1e-14));
+    EXPECT_TRUE(holds(sigmoid(array{0.F, 200.F, -200.F}), {0.5, 1, 0}));
+    EXPECT_TRUE(holds(root(3, array{8.0, 27.0}), {2, 3}, 1e-14));
+    EXPECT_TRUE(holds(pow2(array{0.F, 3.F, -1.F}), {1, 8, 0.5}, 1e-6));
+    const array odd{-0.0, -2.0, 0.0, Inf, std::abs(NaN)};
+    EXPECT_TRUE(
+        holds(sign(odd) + 2 * isInf(odd) + 4 * isNaN(odd) + 8 * iszero(odd), {9, 1, 8, 2, 4}));
+}
+
+TEST_P(Backends, ComplexArithmetic) {
+    const Table x = Table::random(random, dim4(67), c64), y = Table::random(random, dim4(67), c64);
+    const array a = x.upload(), b = y.upload();
+#define EXPECT_COMPLEX(ours, exact)                                                        \
+    if (sampled()) {                                                                       \
+        const array actual = ours;                                                         \
+        EXPECT_TRUE(matches(actual,                                                        \
+                            Table(x.dims, actual.type(),                                   \
+                                  [&](const Place& at) {                                   \
+                                      [[maybe_unused]] const Complex p = x[at], q = y[at]; \
+                                      return exact;                                        \
+                                  }),                                                      \
+                            1e-13));                                                       \
+    }
+#define EXPECT_AS_STANDARD(function) EXPECT_COMPLEX(function(a), std::function(p))
+    EXPECT_COMPLEX(a * b - conjg(a), p * q - std::conj(p))
+    EXPECT_COMPLEX(a * 1e200 / (b * 1e200), p / q)
+    EXPECT_COMPLEX(pow(a, b), std::pow(p, q))
+    EXPECT_COMPLEX(max(a, b), std::abs(p) > std::abs(q) ? p : q)
+    EXPECT_AS_STANDARD(abs)
+    EXPECT_AS_STANDARD(arg) EXPECT_AS_STANDARD(sqrt) EXPECT_AS_STANDARD(exp) EXPECT_AS_STANDARD(log)
+        EXPECT_AS_STANDARD(sin) EXPECT_AS_STANDARD(cos) EXPECT_AS_STANDARD(tan)
+            EXPECT_AS_STANDARD(sinh) EXPECT_AS_STANDARD(cosh) EXPECT_AS_STANDARD(tanh)
+                EXPECT_AS_STANDARD(asin) EXPECT_AS_STANDARD(acos) EXPECT_AS_STANDARD(atan)
+                    EXPECT_AS_STANDARD(asinh) EXPECT_AS_STANDARD(acosh) EXPECT_AS_STANDARD(atanh)
+}
+
+TEST_P(Backends, IntegersWrapAndNeverTrap) {
+    for (auto check :
+         {check_integers<int>, check_integers<signed char>, check_integers<unsigned char>,
+          check_integers<short>, check_integers<unsigned short>, check_integers<unsigned>,
+          check_integers<long long>, check_integers<unsigned long long>})
+        if (sampled()) check(random);
+    EXPECT_TRUE(holds(pow(array{-5, 3, 2, -1}, array{2, 19, -1, -3}), {25, 1162261467, 0, -1}));
+    EXPECT_TRUE(holds(pow(array{4, 9}, 0.5), {2, 3}));
+}
+
+TEST_P(Backends, Casts) {
+    const array wild{-1.9F, 300.7F, 1e20F, -1e20F, static_cast<float>(NaN)};
+    EXPECT_TRUE(holds(wild.as(s32), {-1, 300, INT32_MAX, INT32_MIN, 0}));
+    EXPECT_TRUE(holds(wild.as(u32), {0, 300, UINT32_MAX, 0, 0}));
+    EXPECT_TRUE(holds(wild.as(u8), {255, 44, 255, 0, 0}));
+    EXPECT_TRUE(holds(wild.as(b8), {1, 1, 1, 1, 1}));
+    EXPECT_TRUE(holds(array{2049.F, 1e6F}.as(f16).as(f32), {2048, Inf}));
+    EXPECT_TRUE(holds(array{char{5}, char{0}}.copy().as(s32), {5, 0}));
+    for (dtype from : all_types) {
+        const Table x(dim4(35), from,
+                      [](const Place& at) { return 1.7 * static_cast<double>(at[0]); });
+        for (dtype to : all_types) {
+            if (!sampled()) continue;
+            EXPECT_TRUE(matches(x.upload().as(to),
+                                Table(x.dims, to, [&](const Place& at) { return x[at]; })))
+                << from << " to " << to;
+        }
+    }
+}
+
+TEST(Promotion, FollowsArrayFire) {
+    const Types ascending{b8, s8, u8, s16, u16, s32, u32, s64, u64, f16, f32, f64};
+    auto of = [](dtype type) { return constant(1, 1, type); };
+    for (size_t high = 0; high < ascending.size(); ++high)
+        for (size_t low = 0; low <= high; ++low)
+            EXPECT_EQ((of(ascending[low]) + of(ascending[high])).type(), ascending[high]);
+    EXPECT_EQ((of(f64) * of(c32)).type(), c64);
+    EXPECT_EQ((of(u8) + 1).type(), s32);
+    EXPECT_EQ((of(s32) + 1.5).type(), f32);
+    EXPECT_EQ((of(f16) * 2.0).type(), f16);
+    EXPECT_EQ(max(of(u8), 3.0).type(), u8);
+    EXPECT_EQ(select(of(b8), of(s16), 3.0).type(), s16);
+    EXPECT_EQ(abs(of(s32)).type(), f32);
+    EXPECT_EQ(sum(of(s8)).type(), s32);
+    EXPECT_EQ(sum(of(b8)).type(), u32);
+    EXPECT_EQ(sum(of(f16)).type(), f32);
+    EXPECT_EQ(mean(of(u64)).type(), f64);
+    // A constant that does not fit the narrower type must not wrap into it.
+    EXPECT_TRUE(holds((of(u8) == 257) + 2 * (of(u8) > -1) + 4 * (of(u8) == 1), {6}));
+}

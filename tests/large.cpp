@@ -1,0 +1,44 @@
+// Sizes where schedules change: many tiles, streaming stores, split folds and 64-bit positions.
+#include "harness/values.hpp"
+
+using namespace af;
+using namespace harness;
+
+TEST_P(Backends, LargeOutputs) {
+    if (GetParam() == "simulated_gpu") GTEST_SKIP() << "too long to interpret";
+    for (const int rows : {2048, 2051}) {
+        const int columns = 1100;
+        const array x = stored(iota(dim4(rows, columns)));
+        auto expect = [&](const array& actual, const std::function<dim_t(dim_t, dim_t)>& value) {
+            EXPECT_TRUE(matches(actual, Table(actual.dims(), f32,
+                                              [&](const Place& at) {
+                                                  return static_cast<double>(value(at[0], at[1]));
+                                              })))
+                << rows;
+        };
+        expect(x.T(), [&](dim_t i, dim_t j) { return j + i * rows; });
+        expect(x.rows(1, end - 1) + 1, [&](dim_t i, dim_t j) { return i + 2 + j * rows; });
+        expect(x - min(x, 0), [](dim_t i, dim_t) { return i; });
+        expect(convolve2(x, array(dim4(3, 3), {0.F, 0.F, 0.F, 0.F, 0.F, 0.F, 0.F, 0.F, 1.F})),
+               [&](dim_t i, dim_t j) { return i > 0 && j > 0 ? i - 1 + (j - 1) * rows : 0; });
+        array framed = stored(constant(0, rows + 3, columns + 1));
+        framed(seq(1, rows), seq(1, columns)) = x;
+        expect(framed, [&](dim_t i, dim_t j) {
+            return i > 0 && i <= rows && j > 0 ? i - 1 + (j - 1) * rows : 0;
+        });
+    }
+}
+
+TEST_P(Backends, PastTwoToTheThirtySecond) {
+    if (!is_full_run()) GTEST_SKIP() << "it needs 10 GB; make test-full runs it";
+    if (GetParam() != "cpu" && GetParam() != "cuda")
+        GTEST_SKIP() << "the device limits the size of a buffer";
+    const dim_t rows = 70000, columns = 63000;
+    array x = stored(constant(1, rows, columns, u8));
+    x(end, end) = 3;
+    EXPECT_EQ(count<double>(x), rows * columns);
+    EXPECT_EQ(sum<unsigned long long>(x.as(u64)), rows * columns + 2);
+    EXPECT_TRUE(holds(stored(x.T())(end, seq(end - 1, end)), {1, 3}));
+    EXPECT_TRUE(holds(stored(convolve2(x, constant(0.5, 2, 2)))(seq(end - 1, end), end), {2, 1}));
+    deviceGC();
+}
