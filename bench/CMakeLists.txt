@@ -1,2 +1,2 @@
-add_executable(workloads main.cpp workloads.cpp)
+add_executable(workloads main.cpp pipelines.cpp workloads.cpp)
 target_link_libraries(workloads PRIVATE af)

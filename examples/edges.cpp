@@ -21,9 +21,12 @@ array draw_picture() {
 
 array find_edges(const array& rgb) {
     const array blur = gaussianKernel(5, 1, 1.0);
+    const array gray = rgb2gray(rgb);
+    // Convolution sees zeros beyond the picture. Dividing by the weight inside hides that edge.
+    const array inside = convolve(blur, blur, constant(1, gray.dims()));
     array dx, dy;
-    sobel(dx, dy, convolve(blur, blur, rgb2gray(rgb)));
-    return min(hypot(dx, dy) * 1.5, 255).as(u8);
+    sobel(dx, dy, convolve(blur, blur, gray) / inside);
+    return min(hypot(dx, dy) * 1.5, 255.0).as(u8);
 }
 
 double milliseconds_to_compute(const array& result) {

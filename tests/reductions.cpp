@@ -106,7 +106,8 @@ TEST(Threads, DoNotChangeASum) {
         setThreadCount(threads);
         return stored(sum(x, 1) + sum<float>(x));
     };
-    EXPECT_TRUE(same(with(1), with(5)));
+    const array alone = with(1);
+    EXPECT_TRUE(same(with(5), alone));
     EXPECT_EQ(getThreadCount(), 5);
     setThreadCount(0);
 }

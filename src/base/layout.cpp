@@ -38,15 +38,6 @@ Shape dense_strides(const Shape& shape) {
 
 std::string to_string(const Shape& shape) { return fmt::format("[{}]", fmt::join(shape, " ")); }
 
-bool Layout::is_dense() const {
-    int64_t expected = 1;
-    for (size_t axis = 0; axis < shape.size(); ++axis) {
-        if (shape[axis] > 1 && strides[axis] != expected) return false;
-        expected *= shape[axis];
-    }
-    return true;
-}
-
 Interval Layout::span() const {
     Interval span{offset, offset};
     for (size_t axis = 0; axis < shape.size(); ++axis)

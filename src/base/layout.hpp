@@ -41,6 +41,13 @@ void check_shape(const Shape& shape);
 std::optional<Shape> broadcast_shapes(const Shape& first, const Shape& second);
 
 Shape dense_strides(const Shape& shape);
+
+inline bool is_dense(const Shape& shape, const Shape& strides) {
+    int64_t expected = 1;
+    for (size_t axis = 0; axis < shape.size(); expected *= shape[axis++])
+        if (shape[axis] > 1 && strides[axis] != expected) return false;
+    return true;
+}
 std::string to_string(const Shape& shape);
 
 /// The inclusive range of whole numbers from `low` to `high`.
@@ -71,10 +78,6 @@ struct Layout {
     Shape shape;
     Shape strides;
     int64_t offset = 0;
-
-    static Layout dense(const Shape& shape) { return {shape, dense_strides(shape), 0}; }
-
-    bool is_dense() const;
 
     /// The first and last positions touched.
     Interval span() const;

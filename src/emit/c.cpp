@@ -1,6 +1,7 @@
 #include "emit/c.hpp"
 
 #include "base/error.hpp"
+
 #include "ir/meaning.hpp"
 
 #include <fmt/format.h>
@@ -17,7 +18,7 @@ using fmt::format;
 /// Everything that the dialects spell differently. Both use OpenCL's type names.
 struct Spelling {
     const char* preamble;
-    const char* entry;     // takes the thread count
+    const char* entry;     // takes the thread count, and the resident groups after a comma
     const char* function;  // qualifies a helper
     const char* buffer;
     const char* scratch;
@@ -28,6 +29,7 @@ struct Spelling {
     const char* multiply_high;
     const char* from_half;  // bodies of helpers on `x`
     const char* to_half;
+    const char* prefetch;
     const char* float_suffix;
 };
 
@@ -38,7 +40,7 @@ constexpr Spelling cuda{
         "#define as_float(x) __uint_as_float(x)\n#define as_uint(x) __float_as_uint(x)\n"
         "#define as_double(x) __longlong_as_double(x)\n"
         "#define as_ulong(x) __double_as_longlong(x)\n",
-    .entry = "extern \"C\" __global__ void __launch_bounds__({})",
+    .entry = "extern \"C\" __global__ void __launch_bounds__({0}{1})",
     .function = "static __device__ inline",
     .buffer = "",
     .scratch = "__shared__ ",
@@ -49,6 +51,7 @@ constexpr Spelling cuda{
     .multiply_high = "__umulhi",
     .from_half = R"(float y; asm("cvt.f32.f16 %0, %1;" : "=f"(y) : "h"(x)); return y;)",
     .to_half = R"(ushort y; asm("cvt.rn.f16.f32 %0, %1;" : "=h"(y) : "f"(x)); return y;)",
+    .prefetch = R"(asm volatile("prefetch.global.L1 [%0];" : : "l"(x));)",
     .float_suffix = "f",
 };
 
@@ -56,7 +59,7 @@ constexpr Spelling opencl{
     .preamble =
         "#pragma OPENCL FP_CONTRACT OFF\n#ifdef cl_khr_fp64\n"
         "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n",
-    .entry = "__kernel __attribute__((reqd_work_group_size({}, 1, 1))) void",
+    .entry = "__kernel __attribute__((reqd_work_group_size({0}, 1, 1))) void",
     .function = "static inline",
     .buffer = "__global ",
     .scratch = "__local ",
@@ -67,6 +70,7 @@ constexpr Spelling opencl{
     .multiply_high = "mul_hi",
     .from_half = "return vload_half(0, (const __private half*)&x);",
     .to_half = "ushort y; vstore_half_rte(x, 0, (__private half*)&y); return y;",
+    .prefetch = "prefetch(x, 1);",
     .float_suffix = "",
 };
 
@@ -91,6 +95,8 @@ public:
         text_ = spelling_.preamble;
         helper(Op::FromHalf, "float from_half(ushort x)", spelling_.from_half);
         helper(Op::ToHalf, "ushort to_half(float x)", spelling_.to_half);
+        helper(Op::Prefetch, format("void read_ahead({}const char* x)", spelling_.buffer),
+               spelling_.prefetch);
         helper(Op::Exchange, "uint exchange(uint x, int bits)", exchange_body);
         std::vector<std::string> parameters;
         std::string scratch;
@@ -106,14 +112,17 @@ public:
         }
         for (size_t i = 0; i < kernel_.arguments.size(); ++i)
             parameters.push_back(format("{} a{}", type_name(kernel_.arguments[i]), i));
-        text_ += format(fmt::runtime(spelling_.entry), kernel_.threads);
+        text_ += format(fmt::runtime(spelling_.entry), kernel_.threads,
+                        kernel_.resident_groups > 0
+                            ? format(", {}", std::min(kernel_.resident_groups, 16))
+                            : "");
         text_ += format(" run({}) {{\n{}", fmt::join(parameters, ", "), scratch);
         for (id_ = 0; id_ < kernel_.code.size(); ++id_) statement(kernel_.code[id_]);
         return text_ + "}\n";
     }
 
 private:
-    void helper(Op op, const char* signature, const char* body) {
+    void helper(Op op, const std::string& signature, const char* body) {
         if (std::ranges::find(kernel_.code, op, &Instruction::op) != kernel_.code.end())
             text_ += format("{} {} {{ {} }}\n", spelling_.function, signature, body);
     }
@@ -235,6 +244,9 @@ private:
                  operand(1));
             break;
         case Op::Store: line("{} = {};", place(in), operand(1)); break;
+        case Op::Prefetch:
+            line("read_ahead(({}const char*)&{});", spelling_.buffer, place(in));
+            break;
         case Op::Variable: line("{} {};", type, self); break;
         case Op::Set: line("{} = {};", operand(0), operand(1)); break;
         case Op::Loop:

@@ -159,6 +159,7 @@ struct Kernel {
     std::vector<Instruction> code;
     std::vector<std::vector<int>> patterns;
     int threads = 1;
+    int resident_groups = 0;  // a hint: spend few enough registers for this many to run together
 
     int buffer_count() const;
 

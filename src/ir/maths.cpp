@@ -75,14 +75,15 @@ Value error_function(Value x) {
 }
 
 Value hypotenuse(Value x, Value y) {
-    const Value a = absolute(x), b = absolute(y), larger = maximum(a, b);
     // Scaling by a power of two keeps the squares in range and costs no accuracy.
-    const Value huge = larger > 0x1p60, tiny = larger < 0x1p-40;
-    auto scale = [&](double down) { return select(huge, down, select(tiny, x.like(1 / down), 1)); };
-    const Value in = scale(0x1p-100), out = scale(0x1p100), p = a * in, q = b * in;
-    const Value length = call(Maths::Sqrt, multiply_add(p, p, q * q)) * out;
-    const Value a_is_infinite = equal(a, infinity);
-    return select(a_is_infinite | equal(b, infinity), infinity, length);
+    constexpr int exponent = 0x7f800000;
+    const Value a = bitcast(absolute(x), Scalar::S32), b = bitcast(absolute(y), Scalar::S32);
+    const Value scale = minimum(maximum(maximum(a, b) & exponent, 1 << 23), 253 << 23);
+    const Value inverse = bitcast((254 << 23) - scale, Scalar::F32), p = x * inverse,
+                q = y * inverse;
+    const Value length = call(Maths::Sqrt, multiply_add(p, p, q * q)) * bitcast(scale, Scalar::F32);
+    const Value a_is_infinite = equal(a, exponent);
+    return select(a_is_infinite | equal(b, exponent), infinity, length);
 }
 
 bool is_written_out(Value x) {

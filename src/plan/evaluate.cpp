@@ -39,9 +39,8 @@ bool is_plain(const Node& node) {
     return true;
 }
 
-schedule::Slot slot_for(const Node& node) {
-    const int64_t scalars = node.storage->buffer.bytes() / size_of(real_type(node.type));
-    return {node.type, elements(node.shape), scalars >= 1 << 30, node.offset >= 4};
+bool is_wide(const Node& node) {
+    return node.storage->buffer.bytes() >= int64_t{size_of(real_type(node.type))} << 30;
 }
 
 /// Takes what a plan needs from the graph while that is locked, and puts the results back.
@@ -85,11 +84,12 @@ private:
     template <typename List>
     void add_list(const List& list) {
         key_.push_back(count_of(list));
-        key_.insert(key_.end(), list.begin(), list.end());
+        for (int64_t word : list) key_.push_back(word);
     }
 
     void gather(runtime::Device& device) {
-        key_ = {reinterpret_cast<intptr_t>(&device), source_};
+        key_.push_back(reinterpret_cast<intptr_t>(&device));
+        key_.push_back(source_);
         for (int place = 0; place < count_of(walk_.nodes); ++place) {
             Node& node = *walk_.nodes[place];
             const graph::Operation& operation = node.operation;
@@ -97,15 +97,21 @@ private:
                        is_held = wanted || (!node.operands.empty() && walk_.is_held(place));
             if (is_held) held_.emplace_back(place, node.shared_from_this());
             if (is_held && node.was_computed) repeated_.push_back(place);
+            // Most nodes have the shape of the one before and are dense, so short keys say just
+            // that.
+            const bool is_alike = place > 0 && node.shape == walk_.nodes[place - 1]->shape;
             key_.push_back(static_cast<int>(operation.kind) | static_cast<int>(node.type) << 8 |
-                           (wanted ? 1 << 16 : 0) | count_of(node.operands) << 17);
-            add_list(node.shape);
+                           (wanted ? 1 << 16 : 0) | (is_alike ? 1 << 17 : 0) |
+                           count_of(node.operands) << 18);
+            if (!is_alike) add_list(node.shape);
             for (const auto& operand : node.operands) key_.push_back(operand->place);
 
             if (operation.kind == Kind::Stored) {
-                const schedule::Slot slot = slot_for(node);
-                key_.push_back(node.offset % 4 | (slot.is_wide ? 4 : 0) | (slot.is_offset ? 8 : 0));
-                add_list(operation.steps);
+                const bool is_dense = flashover::is_dense(node.shape, operation.steps);
+
+                key_.push_back(node.offset % 4 | (is_wide(node) ? 4 : 0) |
+                               (node.offset >= 4 ? 8 : 0) | (is_dense ? 16 : 0));
+                if (!is_dense) add_list(operation.steps);
                 inputs_.push_back({node.storage, node.offset - node.offset % 4});
             } else if (operation.kind == Kind::Constant) {
                 constants_.push_back(node.number);
@@ -136,7 +142,8 @@ private:
             entry.operation = {.steps = node->operation.steps};
             entry.slot = count_of(program.slots);
             entry.offset = node->offset % 4;
-            program.slots.push_back(slot_for(*node));
+            program.slots.push_back(
+                {node->type, elements(node->shape), is_wide(*node), node->offset >= 4});
         }
         for (int place : wanted_) program.entries[place].is_wanted = true;
         for (int place : repeated_) program.entries[place].is_repeated = true;

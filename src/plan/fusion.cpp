@@ -87,6 +87,7 @@ private:
                 known.reach[place] = hull(known.reach[place], context.reach[place]);
             known.can_tile = known.can_tile && context.can_tile;
             known.can_loop = known.can_loop && context.can_loop;
+            known.is_padded = known.is_padded || context.is_padded;
             known.pad_stage = std::max(known.pad_stage, context.pad_stage);
             return term;
         }
@@ -264,6 +265,7 @@ private:
                   .function = operation.function,
                   .reducer = operation.reducer};
         Context context = read.context;
+        context.is_padded = operation.kind == Kind::Pad;
         context.pad_stage = -1;
         auto add_operands = [&](size_t first, size_t end, const Map& map) {
             for (size_t i = first; i < end; ++i)

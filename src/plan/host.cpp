@@ -30,7 +30,7 @@ void to_host(const Array& array, void* data) {
     const std::shared_ptr<graph::Storage> storage = array.node()->storage;
     const Layout layout = array.node()->layout();
     lock.unlock();
-    if (!layout.is_dense()) return to_host(copy(array), data);
+    if (!is_dense(layout.shape, layout.strides)) return to_host(copy(array), data);
     const int size = size_of(array.type());
     array.device().download(data, storage->buffer.handle(), layout.offset * size,
                             array.elements() * size);

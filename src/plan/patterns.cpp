@@ -47,7 +47,7 @@ Array make_lazy(graph::Operation&& operation, DType type, const Shape& shape,
     node->operation = std::move(operation);
     int64_t nodes = 1, bytes = 0;
     for (const Array& operand : operands) {
-        require_same_device(operands[0], operand);
+        if (&operand.device() != &device) require_same_device(operands[0], operand);
         node->operands.push_back(operand.node());
         nodes += operand.node()->pending_nodes.load(relaxed);
         bytes += operand.node()->pending_bytes.load(relaxed);

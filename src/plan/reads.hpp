@@ -23,9 +23,10 @@ struct Context {
     int depth = 0;      // the stages between here and the outputs
     Reach reach{};      // the halo that those stages add up to
 
-    bool can_tile = true;  // stages and bounds may be used
-    bool can_loop = true;  // looped folds may be used
-    int pad_stage = -1;    // the zero-padded stage that it directly fills
+    bool can_tile = true;    // stages and bounds may be used
+    bool can_loop = true;    // looped folds may be used
+    bool is_padded = false;  // a pad reads it directly
+    int pad_stage = -1;      // the zero-padded stage that it directly fills
 };
 
 struct Read {

@@ -15,7 +15,7 @@ constexpr int64_t trivial_cost = 4;
 constexpr int64_t round_trip_cost = 8;  // of storing an element and loading it again
 
 // Past these, a chain of stages recomputes more of its halo than a trip through memory costs.
-constexpr int most_depth = 5;
+constexpr int most_depth = 4;
 constexpr int64_t widest_halo = 16, widest_line_halo = 256;
 
 // A set of axes is one word, and the next entry needs room in it too.
@@ -46,7 +46,7 @@ Rules::Rules(const Program& program, const Limits& limits, const std::vector<Dra
         Facts own{.has_stencil = is_stencil(kind),
                   .is_flat = kind == Kind::Apply || kind == Kind::Constant};
         if (kind == Kind::Stored || kind == Kind::Coordinate)
-            own.is_flat = Layout{entry.shape, entry.operation.steps}.is_dense();
+            own.is_flat = is_dense(entry.shape, entry.operation.steps);
         if (kind == Kind::Apply) own.cost = entry.operation.function->cost;
         if (kind == Kind::Gather) own.cost = trivial_cost;
         for (int operand : entry.operands) {
@@ -94,12 +94,18 @@ const char* Rules::needs_memory(int id, const std::vector<Family>& families) con
         int64_t points = 0;
         for (const Read& read : family.reads) {
             const Context& context = read.context;
-            points = std::max(points, kernel.body.points(context.loops & ~context.taps));
+            const AxisSet loops = context.loops & ~context.taps;
+            // With no broadcast, points beyond the entry's own lie outside a bound and are skipped.
+            const int64_t most = (loops & ~axes_of(read.map)) == 0 ? size : INT64_MAX;
+            points = std::max(points, std::min(kernel.body.points(loops), most));
             is_weight = is_weight || (context.taps != 0 && family.base.empty());
             const int64_t widest = kernel.body.domain.size() == 1 ? widest_line_halo : widest_halo;
             const bool is_far = std::ranges::any_of(
                 context.reach, [&](Interval halo) { return halo.width() > widest; });
-            if (facts.has_stencil && (is_far || context.depth >= most_depth))
+            // The cut falls where the next stage would begin, so that each step stays whole.
+            const bool begins_stage =
+                context.is_padded || (kind != Kind::Pad && family.evaluations() > 1);
+            if (facts.has_stencil && begins_stage && (is_far || context.depth >= most_depth))
                 return "the chain of stages is long enough";
         }
         computed += points;

@@ -181,6 +181,8 @@ Axes Body::of_kind(const Axes& among, Term::Kind kind) const {
 }
 
 int64_t Body::work(const Axes& among, AxisSet given) const {
+    for (const Term& term : terms)
+        if (term.kind == Kind::Gather) given |= set_of(term.axes);
     int64_t total = 1;
     for (int id : among) {
         const Term& term = terms[id];

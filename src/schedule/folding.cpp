@@ -20,10 +20,10 @@ Shape segment_counts(const Body& body, const Axes& axes, int64_t length) {
 }
 
 /// Light loops take several steps at once, so that their loads overlap.
-int steps_at_once(const Body& body, const Term& fold, size_t points) {
+int steps_at_once(const Body& body, const Term& fold, size_t points, const Target& target) {
     const Axes terms = body.reachable(fold.operands);
     const int64_t work = body.work(terms, fold.depends | set_of(fold.axes));
-    if (work > 32 || points > 16) return 1;
+    if (work > (target.has_thread_groups ? 32 : 16) || points > 16) return 1;
     return work * static_cast<int64_t>(points) <= 8 ? 8 : 4;
 }
 
@@ -205,13 +205,27 @@ Values fold_serially(Tracer& tracer, int id, const Block& block) {
         for (int axis : fold.axes) all = spread(all, axis, positions(0, body.extents[axis]));
         totals.step(all);
     } else {
-        const int axis = fold.axes[0], at_once = steps_at_once(body, fold, block.size());
+        const int axis = fold.axes[0],
+                  at_once = steps_at_once(body, fold, block.size(), tracer.builder.target());
         ir::Builder& builder = tracer.builder;
+        // Threads that share their loads have too few in flight to keep memory busy.
+        const bool reads_ahead =
+            body.is_shared(fold) && builder.target().has_thread_groups && shares_across_rows(body);
+        Axes loads;
+        for (int load : body.of_kind(body.reachable(fold.operands), Kind::Load)) {
+            const AxisSet walks = body.terms[load].depends;
+            if ((walks & only(axis)) != 0 && (walks & ~(fold.depends | only(axis))) == 0)
+                loads.push_back(load);
+        }
         auto visit = [&](const Block& moved, const Index& begin, const Index& end,
                          const Accumulators& into) {
             const Index rounds = (end - begin).divide(builder, at_once).first;
             builder.loop(0, rounds, [&](const Index& round) {
-                into.step(spread(moved, axis, positions(begin + round * at_once, at_once)));
+                const Index first = begin + round * at_once;
+                into.step(spread(moved, axis, positions(first, at_once)));
+                for (const Point& ahead :
+                     spread({moved[0]}, axis, positions(first + 32, reads_ahead ? at_once : 0)))
+                    tracer.prefetch(loads, ahead);
             });
             if (body.extents[axis] % at_once == 0) return;
             builder.loop(begin + rounds * at_once, end, [&](const Index& position) {

@@ -9,8 +9,8 @@
 namespace flashover::schedule {
 
 struct FoldPlan {
-    /// Lanes or threads run along the folded axis. Otherwise each keeps to its own outputs.
-    bool is_along = false;
+    /// The schedule that will run it, if that is not the map schedule.
+    Launch (*schedule)(const Body&, const std::vector<Slot>&, const Target&) = nullptr;
     int64_t segment = 0;
     int64_t parts = 1;
 };

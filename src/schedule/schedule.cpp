@@ -67,9 +67,8 @@ std::vector<Launch> lower(Body body, std::vector<Slot>& slots, const Target& tar
         if (parts > 1) merging = split(body, parts, slots);
     }
     std::vector<Launch> launches;
-    if (plan.is_along)
-        launches.push_back(is_gpu ? gpu::fold(body, slots, target)
-                                  : cpu::fold(body, slots, target));
+    if (plan.schedule != nullptr)
+        launches.push_back(plan.schedule(body, slots, target));
     else
         launches.push_back(is_gpu ? gpu::map(body, slots, target) : cpu::map(body, slots, target));
     if (merging) {

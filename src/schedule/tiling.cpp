@@ -109,6 +109,14 @@ std::vector<Pass> find_passes(const Body& body) {
     return passes;
 }
 
+Extents widest_halo(const std::vector<Pass>& passes) {
+    Extents halo{};
+    for (const Pass& pass : passes)
+        for (int place = 0; place < tile_rank; ++place)
+            halo[place] = std::max(halo[place], pass.halo[place].width());
+    return halo;
+}
+
 Extents tile_extents(const Body& body) {
     Extents extents{1, 1, 1};
     for (int place = 0; place < std::min(tile_rank, count_of(body.domain)); ++place)
@@ -265,7 +273,8 @@ void run_pass(Tracer& tracer, const Pass& pass, const std::map<int, Tile>& tiles
     if (pass.stages.empty()) return tracer.store_outputs(block, access);
     // Siblings share loads only while no store comes between them.
     for (int stage : pass.stages) tracer.evaluate(stage, block);
-    for (int stage : pass.stages) tracer.fill(stage, tiles.at(stage), block);
+    for (int stage : pass.stages)
+        tracer.fill(stage, tiles.at(stage), block, tracer.evaluate(stage, block));
 }
 
 }  // namespace flashover::schedule

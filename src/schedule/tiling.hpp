@@ -34,6 +34,8 @@ using Box = std::array<Range, tile_rank>;
 
 std::vector<Pass> find_passes(const Body& body);
 
+Extents widest_halo(const std::vector<Pass>& passes);
+
 /// The domain's first axes, padded with extents of 1.
 Extents tile_extents(const Body& body);
 

@@ -46,7 +46,7 @@ void Variable::set(const Element& value) const {
 }
 
 Tracer::Key Tracer::key(int term, const Point& point) const {
-    Key key{term, tests_bounds ? 1 : 0};
+    Key key{term, static_cast<int>(bounds)};
     for (int axis = 0; axis < count_of(point); ++axis)
         if ((body.terms[term].depends & only(axis)) != 0) point[axis].describe(key);
     return key;
@@ -107,10 +107,11 @@ Values Tracer::compute(int id, const Block& block) {
     case Kind::Window: return slide_window(*this, id, block);
     case Kind::Gather: return gather(term, block);
     case Kind::Inside:
-        if (tests_bounds) return each([&](const Point& point) { return inside(term, point); });
+        if (bounds != Bounds::Hold)
+            return each([&](const Point& point) { return inside(term, point); });
         break;
     case Kind::Extend:
-        if (!tests_bounds) break;
+        if (bounds == Bounds::Hold) break;
         return evaluate(term.operands[0],
                         each([&](const Point& point) { return extend(term, point); }));
     case Kind::Shift:
@@ -160,13 +161,18 @@ Element Tracer::inside(const Term& term, const Point& point) {
         const Value position = at(bound.position, point).value(builder, bits);
         holds = holds & (position < at({bound.extent, {}}, point).value(builder, bits));
     }
-    const Variable result(builder, term.type, 1);
-    auto take = [&](size_t operand) {
-        result.set(operand < term.operands.size() ? evaluate(term.operands[operand], {point})[0]
-                                                  : Element::constant(builder, term.type, 0));
+    auto outside = [&] {
+        return term.operands.size() > 1 ? evaluate(term.operands[1], {point})[0]
+                                        : Element::constant(builder, term.type, 0);
     };
+    if (bounds == Bounds::Clamp) {
+        const Element within = evaluate(term.operands[0], {extend(term, point)})[0];
+        return select(holds, within, outside());
+    }
+    const Variable result(builder, term.type, 1);
     builder.when(
-        holds, [&] { take(0); }, [&] { take(1); });
+        holds, [&] { result.set(evaluate(term.operands[0], {point})[0]); },
+        [&] { result.set(outside()); });
     return result.get();
 }
 
@@ -222,9 +228,8 @@ std::vector<Index> Tracer::addresses(const Tile& tile, const Block& block) {
     return all;
 }
 
-void Tracer::fill(int term, const Tile& tile, const Block& block) {
-    store(builder, place_of(term, tile), addresses(tile, block), evaluate(term, block),
-          ir::Access::Plain);
+void Tracer::fill(int term, const Tile& tile, const Block& block, const Values& values) {
+    store(builder, place_of(term, tile), addresses(tile, block), values, ir::Access::Plain);
 }
 
 }  // namespace flashover::schedule

@@ -28,13 +28,18 @@ struct Tile {
     Shape strides;
 };
 
+/// What to do about a term's bounds. Unless they hold, points have one lane.
+enum class Bounds {
+    Hold,    // the schedule promises it
+    Branch,  // compute only the side that applies
+    Clamp,   // compute both sides, moving the point inside; it must read no stage
+};
+
 class Tracer : public Frame {
 public:
     using Frame::Frame;
 
-    /// Bounds are tested only when this is set, and then points have one lane. Otherwise the
-    /// schedule promises that they hold.
-    bool tests_bounds = false;
+    Bounds bounds = Bounds::Hold;
 
     Values evaluate(int term, const Block& block);
     void store_outputs(const Block& block, ir::Access access = ir::Access::Plain);
@@ -45,7 +50,7 @@ public:
     /// Gives a term's value, for as long as the current block of code is open.
     void define(int term, const Point& point, const ir::Element& value);
 
-    void fill(int term, const Tile& tile, const Block& block);
+    void fill(int term, const Tile& tile, const Block& block, const Values& values);
 
     /// From now on, evaluating the term reads the tile.
     void read_from(int term, Tile tile) { tiles_[term] = std::move(tile); }

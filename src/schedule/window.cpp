@@ -8,9 +8,15 @@ namespace flashover::schedule {
 namespace {
 
 /// How many taps of each axis are written out. The rest of the window is loops.
-Shape choose_chunks(const Shape& taps) {
+Shape choose_chunks(const Shape& taps, const Target& target) {
     const int64_t total = elements(taps);
     if (total <= unrolled_fold) return taps;
+    if (target.has_thread_groups && has_small_plane(taps[0], extent(taps, 1))) {
+        Shape plane = taps;
+        plane.resize(2, 1);
+        plane.resize(taps.size(), 1);
+        return plane;
+    }
     Shape chunks(taps.size(), 1);
     const bool is_line = std::ranges::find(taps, total) != taps.end();
     // A block's rows share samples, so the later axes gain most from being written out.
@@ -27,10 +33,10 @@ public:
     Window(Tracer& tracer, int id, const Block& block, const Accumulators& sums)
         : tracer_(tracer), term_(tracer.body.terms[id]), id_(id), block_(block), sums_(sums) {
         for (int axis : term_.axes) taps_.push_back(tracer.body.extents[axis]);
-        chunks_ = choose_chunks(taps_);
+        const Target& target = tracer.builder.target();
+        chunks_ = choose_chunks(taps_, target);
         firsts_.resize(taps_.size());
         lengths_ = chunks_;
-        const Target& target = tracer.builder.target();
         if (!target.has_thread_groups)
             phases_ = target.vector_bytes / size_of(ir::working_scalar(term_.type));
     }
@@ -83,6 +89,13 @@ private:
         std::ranges::stable_sort(steps,
                                  [](const Step& a, const Step& b) { return a.order < b.order; });
 
+        // Asked for together, a thread's weights arrive four at a time.
+        if (tracer_.builder.target().has_thread_groups) {
+            Block points;
+            for (const Step& step : steps)
+                if (step.output == 0) points.push_back(step.point);
+            tracer_.evaluate(term_.operands.back(), points);
+        }
         std::vector<ir::State> states;
         for (int output = 0; output < count_of(block_); ++output)
             states.push_back(sums_.state(id_, output));

@@ -18,6 +18,12 @@ array exactly(const array& x, double value) {
                 : constant(value, dim4(1), isDoubleAvailable(-1) ? f64 : f32);
 }
 
+/// A root that should be whole may come out a last bit short, and must not truncate to one less.
+array power_as(const array& power, dtype type) {
+    if (power.type() == type) return power;
+    return (power * (1 + (power.isdouble() ? 0x1p-50 : 0x1p-21))).as(type);
+}
+
 }  // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are operators and types
@@ -73,10 +79,10 @@ DEFINE_BINARY(complex, af_cplx2, as_float)
 
 array pow(const array& base, const array& exponent) { return call(af_pow, base, exponent, true); }
 array pow(const array& base, double exponent) {
-    return pow(base, exactly(base, exponent)).as(base.type());
+    return power_as(pow(base, exactly(base, exponent)), base.type());
 }
 array pow(double base, const array& exponent) {
-    return pow(exactly(exponent, base), exponent).as(exponent.type());
+    return power_as(pow(exactly(exponent, base), exponent), exponent.type());
 }
 
 array clamp(const array& x, const array& low, const array& high) {

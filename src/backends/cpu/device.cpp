@@ -69,7 +69,8 @@ public:
         target.scratch_bytes = scratch_bytes;
         target.argument_bytes = 1 << 16;
 #ifdef __x86_64__
-        target.streaming_bytes = 8 << 20;
+        target.streaming_bytes =
+            std::clamp<int64_t>(sysconf(_SC_LEVEL3_CACHE_SIZE), 8 << 20, 32 << 20);
         target.has_fused_multiply_add = __builtin_cpu_supports("fma");
         if (__builtin_cpu_supports("avx2")) target.vector_bytes = 32;
         if (__builtin_cpu_supports("avx512bw")) target.vector_bytes = 64;

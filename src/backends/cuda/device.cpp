@@ -14,6 +14,14 @@ using Ref = void*;  // any of the driver's handles, or a device address
 constexpr int out_of_memory = 2;
 enum Attribute { Multiprocessors = 16, CapabilityMajor = 75, CapabilityMinor = 76 };
 
+struct LaunchShape {
+    std::array<unsigned, 3> groups, threads;
+    unsigned dynamic_scratch = 0;
+    Ref stream = nullptr;
+    void* attributes = nullptr;
+    unsigned attribute_count = 0;
+};
+
 /// The part of the driver API that we use. Its headers need not be installed.
 struct Driver {
     runtime::Library library{{"libcuda.so.1"}, "the NVIDIA driver"};
@@ -35,8 +43,7 @@ struct Driver {
     int (*load_module)(Ref*, const void*) = library["cuModuleLoadData"];
     int (*unload_module)(Ref) = library["cuModuleUnload"];
     int (*get_function)(Ref*, Ref, const char*) = library["cuModuleGetFunction"];
-    int (*launch)(Ref, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Ref,
-                  const void**, void**) = library["cuLaunchKernel"];
+    int (*launch)(const LaunchShape*, Ref, const void**, void**) = library["cuLaunchKernelEx"];
 };
 
 const Driver& driver() {
@@ -164,8 +171,11 @@ public:
             fail(Cause::Unsupported, "a launch of {} groups is more than CUDA allows", groups);
         SmallVector<const void*, 32> parameters;
         for (const uint64_t& word : words) parameters.push_back(&word);
-        check(driver().launch(function_, groups, 1, 1, threads_, 1, 1, 0, device_.enter(),
-                              parameters.data(), nullptr));
+        const LaunchShape shape{{static_cast<unsigned>(groups), 1, 1},
+                                {static_cast<unsigned>(threads_), 1, 1},
+                                0,
+                                device_.enter()};
+        check(driver().launch(&shape, function_, parameters.data(), nullptr));
     }
 
 private:

@@ -19,12 +19,18 @@ struct Line {
     Line(const Body& body, const Target& target)
         : interleave(find_interleave(body, body.folded[0])) {
         const Axes terms = body.reachable();
+
         const int64_t length = body.extents[body.folded[0]];
         const bool is_light = body.work(terms, set_of(body.domain) | set_of(body.folded)) < 32;
-        const int registers = interleave.count > 1 ? 1 : is_light ? 4 : 2;
+        const bool is_long =
+            is_light && length >= 2048 && !is_row_kernel(body) && interleave.count == 1;
+        int registers = is_light ? 4 : 2;
+        if (is_long && body.of_kind(terms, Term::Kind::Load).size() == 1) registers = 8;
+        if (interleave.count > 1) registers = 1;
         // A short row would leave too much of itself to the scalar tail.
         vectors = choose_vectors(body, terms, target, registers,
                                  std::max<int64_t>(length / 4, std::min<int64_t>(length, 8)));
+        vectors.are_apart = is_long;
     }
 
     int64_t span() const { return interleave.count > 1 ? interleave.period() : vectors.width(); }
@@ -112,7 +118,8 @@ private:
         auto step = [&](const Accumulators& into, const Block& block) {
             into.step(block);
             for (const auto& [id, kept] : kept_)
-                if (kept.phase == phase) tracer_.fill(id, kept.tile, block);
+                if (kept.phase == phase)
+                    tracer_.fill(id, kept.tile, block, tracer_.evaluate(id, block));
         };
         auto visit = [&](const Block& moved, const Index& begin, const Index& end,
                          const Accumulators& into) {
@@ -192,13 +199,18 @@ private:
 }  // namespace
 
 FoldPlan plan_fold(const Body& body, const Target& target) {
-    FoldPlan plan{.is_along = prefers_along(body, 8), .segment = longest_run};
+    FoldPlan plan{.segment = longest_run};
     const int64_t outputs = body.points(body.domain);
     int64_t threads = divide_up(outputs, 32);
-    if (plan.is_along) {
+    if (prefers_along(body, 8)) {
+        plan.schedule = fold;
         const Line line(body, target);
-        plan.segment = round_up(longest_run * line.vectors.width(), line.span());
+        // A stream takes a few pages to get up to speed.
+        const int64_t run = longest_run * (line.vectors.are_apart ? 4 : 1);
+        plan.segment = round_up(run * line.vectors.width(), line.span());
         threads = outputs;
+    } else if (suits_columns(body)) {
+        return {columns, longest_run, segment_count(body, body.folded, longest_run)};
     }
     if (is_row_kernel(body)) return plan;
     const int64_t work = outputs * body.work(body.reachable(), set_of(body.domain));

@@ -12,9 +12,24 @@ namespace {
 using Corner = std::array<Index, tile_rank>;
 using Kind = Term::Kind;
 
-/// Puts the lanes on another axis when the first is too short to fill them.
+/// What it costs to compute the terms that move with `axis`, or zero if a load strides along it.
+int64_t work_along(const Body& body, int axis) {
+    Axes moving;
+    for (int id : body.reachable()) {
+        const Term& term = body.terms[id];
+        if (term.kind == Kind::Load && std::abs(term.position.step(axis)) > 1 &&
+            (term.depends & set_of(body.folded)) != 0)
+            return 0;
+        if ((term.depends & only(axis)) != 0) moving.push_back(id);
+    }
+    return body.work(moving, set_of(body.domain));
+}
+
+/// Puts the lanes on another axis when the first is too short to fill them, or has less to compute.
 void choose_lane_axis(Body& body) {
     int best = body.domain[0];
+    if (shares_across_rows(body) && work_along(body, body.domain[1]) > work_along(body, best))
+        best = body.domain[1];
     const int choices =
         is_tiled(body) ? std::min(tile_rank, count_of(body.domain)) : count_of(body.domain);
     for (int place = 1; place < choices && body.extents[best] < 8; ++place) {
@@ -70,7 +85,8 @@ private:
         } else if (pass.taps[0] * pass.taps[2] > 1) {
             registers = 8;
         } else if (pass.reach[1] > 0) {
-            registers = rows = 2;
+            registers = 2;
+            rows = work < 32 ? 4 : 2;
         } else if (transposes_) {
             registers = 2;
             rows = 8;
@@ -81,7 +97,10 @@ private:
         if (interleave_.count > 1) registers = 1;
         const int64_t room =
             std::min(extents_[0], std::max<int64_t>(pass.interior[0].width() + 1, 1));
-        const Vectors vectors = choose_vectors(body_, pass.terms, target_, registers, room);
+        Vectors vectors = choose_vectors(body_, pass.terms, target_, registers, room);
+        // One wide vector interleaves the long chains of maths functions, where several would not.
+        if (work >= 32 && body_.folded.empty() && pass.taps == Extents{1, 1, 1})
+            vectors = {static_cast<int>(vectors.width()), 1};
         pass.block = {vectors.width(), std::min(rows, extents_[1]), 1};
         lanes_.push_back(vectors.lanes);
     }
@@ -102,11 +121,9 @@ private:
 
     /// Sizes come from a few classes, because the scratch layout is compiled in.
     Extents staged_size() const {
-        Extents halo{};
+        const Extents halo = widest_halo(passes_);
         int bytes = 1;
         for (const Pass& pass : passes_) {
-            for (int place = 0; place < tile_rank; ++place)
-                halo[place] = std::max(halo[place], pass.halo[place].width());
             for (int stage : pass.stages) bytes = std::max(bytes, size_of(body_.terms[stage].type));
         }
         Extents size{2048 / bytes, 32, 1};
@@ -139,7 +156,10 @@ private:
 
     Arena lay_out(const Extents& size) const {
         std::vector<Pass> passes = passes_;
-        for (Pass& pass : passes) pass.block = {1, 1, 1};  // ours never overhang
+        for (Pass& pass : passes) {
+            pass.block = {1, 1, 1};   // ours never overhang
+            pass.halo[0].low &= -64;  // so that a column is aligned alike in every stage
+        }
         // An odd number of cache lines spreads a column over the cache's sets.
         return {body_, passes, size, [](int64_t length, DType type) {
                     const int line = 64 / size_of(type);
@@ -181,10 +201,17 @@ private:
                          streams ? ir::Access::Streaming : ir::Access::Plain);
                 prefetch_next_tile(group, pass, block);
             };
-            if (!is_exact)
-                return cover(fast[0], width, [&](const Index& x) {
-                    run(group.block({x, y, z}, pass.block, lanes));
-                });
+            if (!is_exact) {
+                // After its first block, a stage's row goes on from a whole vector of its tile.
+                const Index past((fast[0].begin - group.tile()[0].begin).value(builder_) &
+                                 (lanes - 1));
+                const bool aligns = !pass.stages.empty();
+                return cover(
+                    {fast[0].begin - (aligns ? past : 0), fast[0].end}, width, [&](const Index& x) {
+                        run(group.block({aligns ? builder_.most(x, fast[0].begin) : x, y, z},
+                                        pass.block, lanes));
+                    });
+            }
             const Block rows = group.block({0, y, z}, {1, pass.block[1], 1});
             for_each_vectors(builder_, fast[0].begin, fast[0].end,
                              {lanes, static_cast<int>(width / lanes)}, interleave_,
@@ -206,7 +233,8 @@ private:
         if (is_exact) done = done.divide(builder_, span).first * span;
         fast[0].end = fast[0].begin + builder_.choose(has_blocks, done, 0);
         sweep_rest(region, fast, [&](const Corner& corner) {
-            run_pass(tracer_, pass, tiles, group.block(corner, {1, 1, 1}));
+            run_pass(tracer_, pass, tiles, group.block(corner, {1, 1, 1}),
+                     streams && !rows_align_ ? ir::Access::Streaming : ir::Access::Plain);
         });
     }
 
@@ -222,7 +250,7 @@ private:
             is_left = is_left | builder_.less(done[place].end - done[place].begin,
                                               region[place].end - region[place].begin);
 
-        tracer_.tests_bounds = true;
+        tracer_.bounds = Bounds::Branch;
         builder_.when(is_left, [&] {
             builder_.loop(region[2].begin, region[2].end, [&](const Index& z) {
                 builder_.loop(region[1].begin, region[1].end, [&](const Index& y) {
@@ -235,19 +263,25 @@ private:
                 });
             });
         });
-        tracer_.tests_bounds = false;
+        tracer_.bounds = Bounds::Hold;
     }
 
-    /// Filling a tile waits on memory, so the heaviest pass fetches the next tile's inputs as it
-    /// goes.
+    /// Filling a tile waits on memory, so the passes that compute take turns to fetch the next
+    /// tile's inputs as they go.
     void prefetch_next_tile(const Group& group, const Pass& pass, const Block& block) {
-        auto work = [&](const Pass& item) { return body_.work(item.terms, set_of(body_.domain)); };
-        if (passes_.size() == 1 || &pass != &*std::ranges::max_element(passes_, {}, work)) return;
+        std::vector<const Pass*> computing;
+        for (const Pass& item : passes_)
+            if (!body_.of_kind(item.terms, Kind::Stage).empty()) computing.push_back(&item);
+        std::ranges::stable_sort(computing, std::greater(), [&](const Pass* item) {
+            return body_.work(item->terms, set_of(body_.domain));
+        });
         const int axis = body_.domain[0];
-        for (int id : body_.of_kind(body_.reachable(), Kind::Load)) {
+        size_t turn = 0;
+        for (int id : computing.empty() ? Axes() : body_.of_kind(body_.reachable(), Kind::Load)) {
             const Term& load = body_.terms[id];
             if (load.position.step(axis) != 1 || (load.depends & ~set_of(body_.domain)) != 0)
                 continue;
+            if (computing[turn++ % computing.size()] != &pass) continue;
             for (const Point& point : block) {
                 const int64_t along = point[axis].constant() - block[0][axis].constant();
                 if (along * size_of(load.type) % 64 == 0)

@@ -13,4 +13,8 @@ FoldPlan plan_fold(const Body& body, const Target& target);
 /// Lanes run along the folded axis.
 Launch fold(const Body& body, const std::vector<Slot>& slots, const Target& target);
 
+/// Lanes run across contiguous outputs, and each part takes one segment.
+Launch columns(const Body& body, const std::vector<Slot>& slots, const Target& target);
+bool suits_columns(const Body& body);
+
 }  // namespace flashover::schedule::cpu

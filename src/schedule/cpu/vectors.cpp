@@ -26,7 +26,9 @@ bool can_stream(const Body& body, const Target& target, int axis, int64_t width)
         const Affine& position = output.position;
         // A cache line that is partly streamed costs more than it saves.
         if (position.step(axis) != 1 || width * size % 64 != 0) return false;
-        if (body.extents[axis] % width != 0 && body.extents[axis] * size < 2048) return false;
+        // The ends of a row can stream too, but only in whole words.
+        const int64_t shortest = size_of(real_type(body.terms[output.term].type)) >= 4 ? 512 : 4096;
+        if (body.extents[axis] % width != 0 && body.extents[axis] * size < shortest) return false;
         bytes += body.points(body.domain) * size;
     }
     return target.streaming_bytes > 0 && bytes >= target.streaming_bytes;
@@ -38,7 +40,14 @@ Index for_each_vectors(ir::Builder& builder, const Index& begin, const Index& en
     const int64_t span = interleave.count > 1 ? interleave.period() : vectors.width();
     const Index rounds = (end - begin).divide(builder, span).first;
     builder.loop(0, rounds, [&](const Index& round) {
-        const Index first = begin + round * span + Index::lane_numbers(vectors.lanes);
+        const Index first = begin + round * (vectors.are_apart ? vectors.lanes : span) +
+                            Index::lane_numbers(vectors.lanes);
+        if (vectors.are_apart) {
+            std::vector<Index> streams;
+            for (int64_t which = 0; which < vectors.count; ++which)
+                streams.push_back(first + rounds * (which * vectors.lanes));
+            return visit(streams);
+        }
         if (interleave.count == 1) return visit(positions(first, vectors.count, vectors.lanes));
         builder.loop(0, interleave.stride / vectors.lanes, [&](const Index& vector) {
             visit(positions(first + vector * vectors.lanes, interleave.count, interleave.stride));

@@ -10,6 +10,9 @@ struct Vectors {
     int lanes = 1;
     int count = 1;
 
+    /// Each runs through its own part of the line. One stream cannot keep memory busy.
+    bool are_apart = false;
+
     int64_t width() const { return int64_t{lanes} * count; }
 };
 

@@ -12,6 +12,9 @@ struct Team {
     int width = 1;
     int count = 1;
 
+    /// One round covers the row, so what a phase loads or computes stays in registers for the next.
+    bool holds_row = false;
+
     Team(const Body& body, const Target& target) {
         const int axis = body.folded[0];
         const Axes terms = body.reachable();
@@ -22,16 +25,20 @@ struct Team {
         }
         const int64_t length = body.extents[axis];
         const int64_t work = body.work(terms, set_of(body.domain) | set_of(body.folded));
-        const int each = work > 256 ? 1 : 8;
+        const int each = work > 256 ? 1 : (length >= 8192 ? 16 : 8);
         threads = static_cast<int>(std::min<uint64_t>(
             std::bit_floor<uint64_t>(divide_up(length, each)), target.group_threads));
         // A subgroup needs no barriers, and is enough when there are rows for all.
         const int64_t rows = body.points(set_of(body.domain) & ~only(axis));
-        if (target.subgroup_threads > 0 && length <= 2048 &&
+        if (target.subgroup_threads > 0 && length <= 1024 &&
             rows * target.subgroup_threads >= target.busy_threads)
             threads = std::min(threads, target.subgroup_threads);
         if (each > 1 && moves_in_quads(body, terms, axis, true)) width = 4;
         count = each / width;
+        holds_row = is_row_kernel(body) && each > 1 && length <= int64_t{threads} * 32;
+        if (!holds_row) return;
+        if (length % width != 0) width = 1;
+        count = static_cast<int>(divide_up(length, int64_t{threads} * width));
     }
 
     int64_t span() const { return int64_t{threads} * width * count; }
@@ -87,6 +94,32 @@ private:
                body_.segments.length % team_.span() != 0;
     }
 
+    /// This thread's runs of `width` in a round that may pass `end`. A run past the end repeats the
+    /// last one rather than branch, so that all the loads overlap.
+    std::vector<std::pair<Value, std::vector<Index>>> runs_within(const Index& begin,
+                                                                  const Index& end, int width) {
+        std::vector<std::pair<Value, std::vector<Index>>> runs;
+        const Index count = (end - begin).divide(builder_, width).first;
+        for (const Index& run :
+             positions(member_, team_.width * team_.count / width, team_.threads)) {
+            const Index first = begin + (has_tail() ? builder_.least(run, count - 1) : run) * width;
+            runs.emplace_back(has_tail() ? builder_.less(run, count) : builder_.truth(true),
+                              positions(first, width));
+        }
+        return runs;
+    }
+
+    void step_within(const Accumulators& into, const Block& block, const Index& begin,
+                     const Index& end, int width) {
+        std::vector<Index> xs;
+        std::vector<Value> wanted;
+        for (const auto& [is_inside, run] : runs_within(begin, end, width)) {
+            xs.insert(xs.end(), run.begin(), run.end());
+            wanted.insert(wanted.end(), run.size(), is_inside);
+        }
+        into.step(spread(block, axis_, xs), wanted);
+    }
+
     void run_phase(const Axes& folds, const Point& point) {
         const Accumulators totals(tracer_, folds, 1, 1);
         auto visit = [&](const Block& moved, const Index& begin, const Index& end,
@@ -95,19 +128,13 @@ private:
                 into.step(spread(moved, axis_, xs));
             });
             if (!has_tail()) return;
-            // The tail repeats the last element rather than branch, so that its loads overlap too.
-            builder_.when(builder_.less(done, end), [&] {
-                std::vector<Index> xs =
-                    positions(done + member_, int64_t{team_.width} * team_.count, team_.threads);
-                std::vector<Value> wanted;
-                for (Index& x : xs) {
-                    wanted.push_back(builder_.less(x, end));
-                    x = builder_.least(x, end - 1);
-                }
-                into.step(spread(moved, axis_, xs), wanted);
-            });
+            builder_.when(builder_.less(done, end),
+                          [&] { step_within(into, moved, done, end, 1); });
         };
-        for_each_segment(tracer_, body_.terms[folds[0]], {point}, team_.span(), totals, visit);
+        if (team_.holds_row)
+            step_within(totals, {point}, 0, tracer_.extent(axis_), team_.width);
+        else
+            for_each_segment(tracer_, body_.terms[folds[0]], {point}, team_.span(), totals, visit);
         for (int leader : totals.leaders()) totals.define(leader, point, combine(totals, leader));
     }
 
@@ -154,7 +181,13 @@ private:
         auto store_at = [&](const std::vector<Index>& xs) {
             tracer_.store_outputs(spread({point}, axis_, xs));
         };
-        const Index end = tracer_.extent(axis_), done = for_each_round(0, end, store_at);
+        const Index end = tracer_.extent(axis_);
+        if (team_.holds_row) {
+            for (const auto& run : runs_within(0, end, team_.width))
+                builder_.when(run.first, [&] { store_at(run.second); });
+            return;
+        }
+        const Index done = for_each_round(0, end, store_at);
         if (has_tail())
             builder_.loop(
                 done + member_, end, [&](const Index& x) { store_at({x}); }, team_.threads);
@@ -172,12 +205,14 @@ private:
 }  // namespace
 
 FoldPlan plan_fold(const Body& body, const Target& target) {
-    FoldPlan plan{.is_along = prefers_along(body, 32)};
+    FoldPlan plan;
     const int64_t outputs = body.points(body.domain), length = body.points(body.folded);
     // What one round covers, and how many threads one part keeps busy.
     int64_t span = 8, threads = divide_up(outputs, outputs_per_thread(body)), each = 8,
-            rounds = target.busy_threads;
-    if (plan.is_along) {
+            rounds = target.busy_threads / (shares_across_rows(body) ? 1 : 2);
+    // What fits in cache gains more from many threads than it loses by scattered loads.
+    if (prefers_along(body, length * outputs <= 1 << 20 ? 4096 : 32)) {
+        plan.schedule = fold;
         const Team team(body, target);
         span = team.span();
         each = int64_t{team.width} * team.count;
@@ -186,9 +221,11 @@ FoldPlan plan_fold(const Body& body, const Target& target) {
     }
     plan.segment = span * std::max<int64_t>(longest_run / each, 1);
     if (is_row_kernel(body)) return plan;
-    plan.parts = std::max<int64_t>(std::min(rounds / threads, length / (4 * span)), 1);
+    plan.parts = std::max<int64_t>(std::min(rounds / threads, length / (2 * span)), 1);
     if (length * outputs < 1 << 16) plan.parts = 1;
-    plan.segment = std::min(plan.segment, round_up(divide_up(length, plan.parts), span));
+    // Parts take whole segments, so cut those to give every part the same number.
+    const int64_t share = divide_up(length, plan.parts);
+    plan.segment = round_up(divide_up(share, divide_up(share, plan.segment)), span);
     plan.parts = std::max(plan.parts,
                           divide_up(segment_count(body, body.folded, plan.segment), longest_run));
     return plan;

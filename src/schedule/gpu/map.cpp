@@ -27,12 +27,14 @@ Shares choose_shares(const Body& body) {
     const int64_t work = body.work(terms, set_of(body.domain));
     if (body.points(body.domain) * work < 1 << 16) return {};
     if (is_wide && moves_in_quads(body, terms, body.domain[0], true)) return {.width = 4};
-    if (!body.folded.empty() || work > 256) return {};
-    return {.count = work < 8 ? 8 : 4};
+    if (!body.folded.empty() || work > 256)
+        return {.count =
+                    body.segments.part_axis < 0 && body.points(body.domain) >= 1 << 20 ? 4 : 1};
+    return {.count = 4};
 }
 
 /// A transposed load passes through a tile, so that both its reads and the writes coalesce.
-Axes stage_transposes(Body& body) {
+bool stage_transposes(Body& body) {
     const Axes loads = prepare_transpose(body);
     for (int id : loads) {
         const Term load = body.terms[id];
@@ -42,7 +44,7 @@ Axes stage_transposes(Body& body) {
         stage.depends = load.depends;
         body.terms[id] = stage;
     }
-    return loads;
+    return !loads.empty();
 }
 
 }  // namespace
@@ -66,8 +68,8 @@ bool moves_in_quads(const Body& body, const Axes& terms, int axis, bool with_out
 }
 
 Launch map(Body body, const std::vector<Slot>& slots, const Target& target) {
-    const Axes turned = body.extents[body.domain[0]] >= 8 ? stage_transposes(body) : Axes();
-    if (is_tiled(body)) return tile(body, turned, slots, target);
+    const bool is_turned = body.extents[body.domain[0]] >= 8 && stage_transposes(body);
+    if (is_tiled(body)) return tile(body, is_turned, slots, target);
 
     const Shares shares = choose_shares(body);
     const int threads = target.group_threads;
@@ -80,8 +82,27 @@ Launch map(Body body, const std::vector<Slot>& slots, const Target& target) {
     counts[0] /= shares.width;
     if (shares.rows > 1) counts[1] /= shares.rows;
 
+    // Writing part of a memory sector is slow. So rows that start anywhere are shifted until each
+    // subgroup's stores line up, and the threads left over repeat the row's ends.
+    const Output& output = body.outputs[0];
+    const bool is_dense = domain.size() > 1 && output.position.offset == 0 &&
+                          output.position.step(domain[1]) == counts[0];
+    const bool realigns = shares.width == 1 && counts[0] >= 512 &&
+                          output.position.step(domain[0]) == 1 && !is_dense &&
+                          !tracer.rows_align(output, 8);
+    if (realigns) counts[0] = round_up(counts[0] + 31, 32);
+
     auto block_at = [&](const Index& item) {
-        const std::vector<Index> digits = tracer.digits(item, counts);
+        std::vector<Index> digits = tracer.digits(item, counts);
+        if (realigns) {
+            Point start = tracer.origin();
+            for (size_t place = 1; place < domain.size(); ++place)
+                start[domain[place]] = digits[place] * (place == 1 ? shares.rows : 1);
+            const Index lead(tracer.address(output.slot, output.position, start).value(builder) &
+                             31);
+            digits[0] =
+                builder.least(builder.most(digits[0] - lead, 0), tracer.extent(domain[0]) - 1);
+        }
         Block block{tracer.origin()};
         for (size_t place = 0; place < domain.size(); ++place) {
             const int64_t length = place == 0 ? shares.width : place == 1 ? shares.rows : 1;

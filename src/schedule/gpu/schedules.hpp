@@ -15,10 +15,8 @@ int64_t outputs_per_thread(const Body& body);
 /// Whether every load and store that walks `axis` can take four aligned elements at a time.
 bool moves_in_quads(const Body& body, const Axes& terms, int axis, bool with_outputs);
 
-/// For bodies with stages or bounds. `turned` are the stages whose threads run down the second
-/// axis.
-Launch tile(const Body& body, const Axes& turned, const std::vector<Slot>& slots,
-            const Target& target);
+/// For bodies with stages or bounds. With `is_turned`, threads fill stages down the second axis.
+Launch tile(const Body& body, bool is_turned, const std::vector<Slot>& slots, const Target& target);
 
 FoldPlan plan_fold(const Body& body, const Target& target);
 

@@ -1,6 +1,7 @@
 // Threads share out each pass's region in blocks. A block that lies in the interior tests no
-// bounds; any other is computed one point at a time.
+// bounds; any other takes a slower path that does.
 #include "schedule/gpu/schedules.hpp"
+#include "schedule/window.hpp"
 
 #include <algorithm>
 
@@ -8,152 +9,227 @@ namespace flashover::schedule::gpu {
 namespace {
 
 using Corner = std::array<Index, tile_rank>;
+using Kind = Term::Kind;
 
-class TileSchedule {
-public:
-    TileSchedule(const Body& body, const Axes& turned, const std::vector<Slot>& slots,
-                 const Target& target)
-        : body_(body), turned_(turned), slots_(slots), target_(target), passes_(find_passes(body)),
-          extents_(tile_extents(body)) {}
+/// A pass that only brings elements in from memory.
+bool is_fill(const Body& body, const Pass& pass) {
+    return !pass.stages.empty() && std::ranges::none_of(pass.terms, [&](int id) {
+        return body.terms[id].kind == Kind::Stage || body.terms[id].kind == Kind::Window;
+    });
+}
 
-    Launch trace() {
-        choose_size();
-        const int64_t blocks = elements(block_counts(passes_.back()));
-        threads_ = static_cast<int>(std::min<int64_t>(target_.group_threads, round_up(blocks, 32)));
-        Tracer tracer(body_, slots_, target_, threads_);
-        const Group group(tracer, size_, true);
-        const std::map<int, Tile> tiles = lay_out().declare(tracer, group.tile());
-        for (const Pass& pass : passes_) {
-            sweep(tracer, group, pass, tiles);
-            for (int stage : pass.stages) tracer.read_from(stage, tiles.at(stage));
-            if (!pass.stages.empty()) tracer.builder.barrier();
+/// The size of the tile, and of each pass's blocks.
+struct Sizes {
+    Extents tile{};
+    int threads = 0;
+    bool is_line = false;  // a thread takes all its blocks together, a round of threads apart
+    bool is_turned = false;
+    std::vector<Pass> passes;
+
+    Sizes(const Body& body, bool turned, const Target& target)
+        : is_turned(turned), passes(find_passes(body)) {
+        const Extents extents = tile_extents(body), halo = widest_halo(passes);
+        const bool is_chain = passes.size() > 2;
+        tile = {64, 64, 1};
+        if (halo[2] > 0)
+            tile = {32, 16, 8};
+        else if (halo[1] == 0 && !turned && extents[0] >= 1024)
+            tile = {3072, 1, 1};
+        for (int place = 0; place < tile_rank; ++place)
+            while (tile[place] >= 2 * extents[place] && tile[place] > 1) tile[place] /= 2;
+        is_line = tile[1] * tile[2] == 1 && halo[1] + halo[2] == 0;
+        for (int longest = 0;; tile[longest] /= 2) {
+            threads = std::min(target.group_threads, is_line ? 128 : 256);
+            passes.back().block = choose_block(body, passes.back(), is_chain);
+            threads = static_cast<int>(
+                std::min<int64_t>(threads, round_up(elements(counts(passes.back())), 32)));
+            for (Pass& pass : passes) pass.block = choose_block(body, pass, is_chain);
+            // Rows are worth twice as much, because they coalesce.
+            longest = tile[0] > 2 * std::max(tile[1], tile[2]) ? 0 : tile[1] >= tile[2] ? 1 : 2;
+            if (arena(body).bytes() <= target.scratch_bytes || tile[longest] == 1) return;
         }
-        return tracer.finish("tile", group.count());
+    }
+
+    Extents choose_block(const Body& body, const Pass& pass, bool is_chain) const {
+        const int64_t quad = std::min<int64_t>(4, tile[0]);
+        if (is_turned) return {quad, 1, 1};
+        // Twelve apart, threads' quads fall in different banks, as they do four apart.
+        if (is_line)
+            return {pass.taps[0] == 1                         ? 1
+                    : pass.taps[0] >= 32 && tile[0] % 12 == 0 ? 12
+                                                              : quad,
+                    1, 1};
+
+        const int64_t height = tile[1] + pass.halo[1].width(),
+                      depth = tile[2] + pass.halo[2].width();
+        auto rows = [&](int64_t most) {
+            return divide_up(height, divide_up(height, std::max<int64_t>(most, 1)));
+        };
+        if (is_fill(body, pass)) {
+            // It waits on memory once a round, so it takes as few rounds as registers allow.
+            const int64_t columns = (tile[0] + pass.halo[0].width()) * depth;
+            const int64_t enough = divide_up(height, std::max<int64_t>(threads / columns, 1));
+            return {1,
+                    rows(std::min<int64_t>(
+                        enough, 40 / std::max(count_of(body.of_kind(pass.terms, Kind::Load)), 1))),
+                    1};
+        }
+        if (pass.taps[0] > 1 && pass.taps[1] > 1 && has_small_plane(pass.taps[0], pass.taps[1]))
+            return {quad, rows(pass.taps[2] > 1 ? 8 : 4), 1};
+        if (pass.taps[2] > 1) return {1, rows(8), std::min<int64_t>(4, depth)};
+        if (pass.taps[0] > 1 && pass.taps[1] > 1)
+            return {1, rows(is_chain ? 8 : pass.taps[1] > 8 ? 32 : 16), 1};
+        const int values =
+            std::max({count_of(pass.stages), count_of(body.of_kind(pass.terms, Kind::Window)), 1});
+        return {quad, rows(divide_up(4, values)), 1};
+    }
+
+    Shape counts(const Pass& pass) const {
+        Shape blocks;
+        for (int place = 0; place < tile_rank; ++place)
+            blocks.push_back(divide_up(tile[place] + pass.halo[place].width(), pass.block[place]));
+        return blocks;
+    }
+
+    Arena arena(const Body& body) const {
+        std::vector<Pass> rounded = passes;
+        for (Pass& pass : rounded)
+            pass.block[0] *= is_line && counts(pass)[0] > threads ? threads : 1;
+        // Threads that write down a column must land in different banks.
+        return {body, rounded, tile, [&](int64_t length, DType) {
+                    return (divide_up(length, 4) | (is_turned ? 1 : 0)) * 4;
+                }};
+    }
+};
+
+Corner digits(ir::Builder& builder, Index flat, const Shape& counts, bool is_turned) {
+    Corner digits;
+    for (int place : {is_turned ? 1 : 0, is_turned ? 0 : 1, 2}) {
+        if (counts[place] > 1) std::tie(flat, digits[place]) = flat.divide(builder, counts[place]);
+    }
+    return digits;
+}
+
+Value contains(ir::Builder& builder, const Box& box, const Corner& corner, const Extents& shape) {
+    Value holds = builder.truth(true);
+    for (int place = 0; place < tile_rank; ++place) {
+        holds = holds & builder.at_most(box[place].begin, corner[place]);
+        holds = holds & builder.at_most(corner[place] + shape[place], box[place].end);
+    }
+    return holds;
+}
+
+class Sweep {
+public:
+    Sweep(Tracer& tracer, const Sizes& sizes, const Group& group, const Pass& pass,
+          const std::map<int, Tile>& tiles)
+        : tracer_(tracer), builder_(tracer.builder), sizes_(sizes), group_(group), pass_(pass),
+          tiles_(tiles), counts_(sizes.counts(pass)),
+          repeats_(sizes.is_line ? divide_up(counts_[0], sizes.threads) : 1),
+          spacing_(sizes.threads * pass.block[0]), region_(group.region(pass)) {}
+
+    void run() {
+        // Blocks may overhang the region, because the arena leaves them room.
+        Box whole = group_.tile();
+        for (int place = 0; place < tile_rank && !pass_.stages.empty(); ++place) {
+            const int64_t length = repeats_ > 1 && place == 0 ? repeats_ * spacing_
+                                                              : counts_[place] * pass_.block[place];
+            whole[place].begin += pass_.halo[place].low;
+            whole[place].end = whole[place].begin + length;
+        }
+        const Box fast = group_.clip(group_.clip(whole, pass_.bounds), pass_.interior);
+        Extents reach = pass_.block;
+        reach[0] += (repeats_ - 1) * spacing_;
+
+        auto run_item = [&](const Index& item) {
+            Corner corner =
+                digits(builder_, item, counts_, sizes_.is_turned && !pass_.stages.empty());
+            for (int place = 0; place < tile_rank; ++place)
+                corner[place] = whole[place].begin + corner[place] * pass_.block[place];
+            builder_.when(
+                contains(builder_, fast, corner, reach),
+                [&] { run_pass(tracer_, pass_, tiles_, block_at(corner)); },
+                [&] { is_fill(tracer_.body, pass_) ? fill_clamped(corner) : one_by_one(corner); });
+        };
+        const int64_t items = divide_up(elements(counts_), repeats_);
+        if (repeats_ > 1 || items == sizes_.threads) return run_item(builder_.thread());
+        builder_.loop(builder_.thread(), items, run_item, sizes_.threads);
     }
 
 private:
-    bool is_turned(const Pass& pass) const { return !turned_.empty() && !pass.stages.empty(); }
-
-    Extents choose_block(const Pass& pass) const {
-        Extents block{1, 8, 1};
-        if (pass.taps[2] > 1) {
-            block = {1, pass.taps[1] > 1 ? 8 : 1, 4};
-        } else if (pass.taps[1] > 8) {
-            block = {1, 16, 1};
-        } else if (size_[1] == 1 || !turned_.empty() || (pass.taps[0] > 1 && pass.taps[1] == 1)) {
-            block = {4, 1, 1};
-        }
-        for (int place = 0; place < tile_rank; ++place)
-            block[place] = std::min(block[place], size_[place]);
+    Block block_at(const Corner& corner) const {
+        Block block;
+        for (const Index& x : positions(corner[0], repeats_, spacing_))
+            for (Point& point : group_.block({x, corner[1], corner[2]}, pass_.block))
+                block.push_back(std::move(point));
         return block;
     }
 
-    void choose_size() {
-        Extents halo{};
-        for (const Pass& pass : passes_)
-            for (int place = 0; place < tile_rank; ++place)
-                halo[place] = std::max(halo[place], pass.halo[place].width());
-        size_ = {64, halo[1] > 6 || !turned_.empty() ? 64 : 32, 1};
-        if (halo[2] > 0)
-            size_ = {32, 16, 8};
-        else if (halo[1] == 0 && turned_.empty() && extents_[0] >= 1024)
-            size_ = {2048, 1, 1};
-        for (int place = 0; place < tile_rank; ++place)
-            while (size_[place] >= 2 * extents_[place] && size_[place] > 1) size_[place] /= 2;
-        while (true) {
-            for (Pass& pass : passes_) pass.block = choose_block(pass);
-            // Rows are worth twice as much, because they coalesce.
-            const int longest = size_[0] > 2 * std::max(size_[1], size_[2]) ? 0
-                                : size_[1] >= size_[2]                      ? 1
-                                                                            : 2;
-            if (lay_out().bytes() <= target_.scratch_bytes || size_[longest] == 1) return;
-            size_[longest] /= 2;
-        }
+    /// Moves each point inside rather than branch on it, so that its loads still overlap.
+    void fill_clamped(const Corner& corner) {
+        const Axes& domain = tracer_.body.domain;
+        const Block block = block_at(corner);
+        Value is_needed = builder_.truth(true);
+        for (const Range& range : region_)
+            is_needed = is_needed & builder_.less(range.begin, range.end);
+        builder_.when(is_needed, [&] {
+            Block moved = block;
+            for (Point& point : moved) {
+                for (int place = 0; place < std::min(tile_rank, count_of(domain)); ++place) {
+                    Index& position = point[domain[place]];
+                    position = builder_.least(builder_.most(position, region_[place].begin),
+                                              region_[place].end - 1);
+                }
+            }
+            tracer_.bounds = Bounds::Clamp;
+            for (int stage : pass_.stages)
+                tracer_.fill(stage, tiles_.at(stage), block, tracer_.evaluate(stage, moved));
+            tracer_.bounds = Bounds::Hold;
+        });
     }
 
-    Arena lay_out() const {
-        // Threads that write down a column must land in different banks.
-        return {body_, passes_, size_, [&](int64_t length, DType) {
-                    return (divide_up(length, 4) | (turned_.empty() ? 0 : 1)) * 4;
-                }};
-    }
-
-    Shape block_counts(const Pass& pass) const {
-        Shape counts;
-        for (int place = 0; place < tile_rank; ++place)
-            counts.push_back(divide_up(size_[place] + pass.halo[place].width(), pass.block[place]));
-        return counts;
-    }
-
-    static Corner digits(ir::Builder& builder, Index flat, const Shape& counts, bool is_turned) {
-        Corner digits;
-        for (int place : {is_turned ? 1 : 0, is_turned ? 0 : 1, 2}) {
-            if (counts[place] > 1)
-                std::tie(flat, digits[place]) = flat.divide(builder, counts[place]);
-        }
-        return digits;
-    }
-
-    static Value contains(ir::Builder& builder, const Box& box, const Corner& corner,
-                          const Extents& shape) {
-        Value holds = builder.truth(true);
-        for (int place = 0; place < tile_rank; ++place) {
-            holds = holds & builder.at_most(box[place].begin, corner[place]);
-            holds = holds & builder.at_most(corner[place] + shape[place], box[place].end);
-        }
-        return holds;
-    }
-
-    void sweep(Tracer& tracer, const Group& group, const Pass& pass,
-               const std::map<int, Tile>& tiles) const {
-        ir::Builder& builder = tracer.builder;
-        const Box region = group.region(pass);
-        const Shape counts = block_counts(pass), shape(pass.block.begin(), pass.block.end());
-        Box whole = group.tile();
-        for (int place = 0; place < tile_rank && !pass.stages.empty(); ++place) {
-            whole[place].begin += pass.halo[place].low;
-            whole[place].end = whole[place].begin + counts[place] * shape[place];
-        }
-        const Box fast = group.clip(group.clip(whole, pass.bounds), pass.interior);
-
-        auto one_by_one = [&](const Corner& corner) {
-            tracer.tests_bounds = true;
-            builder.loop(0, elements(shape), [&](const Index& which) {
-                Corner point = digits(builder, which, shape, false);
-                for (int place = 0; place < tile_rank; ++place) point[place] += corner[place];
-                builder.when(contains(builder, region, point, {1, 1, 1}), [&] {
-                    run_pass(tracer, pass, tiles, group.block(point, {1, 1, 1}));
-                });
+    void one_by_one(const Corner& corner) {
+        const Shape shape(pass_.block.begin(), pass_.block.end());
+        tracer_.bounds = Bounds::Branch;
+        builder_.loop(0, elements(shape) * repeats_, [&](const Index& which) {
+            Corner point = digits(builder_, which, shape, false);
+            if (repeats_ > 1) point[0] += which.divide(builder_, shape[0]).first * spacing_;
+            for (int place = 0; place < tile_rank; ++place) point[place] += corner[place];
+            builder_.when(contains(builder_, region_, point, {1, 1, 1}), [&] {
+                run_pass(tracer_, pass_, tiles_, group_.block(point, {1, 1, 1}));
             });
-            tracer.tests_bounds = false;
-        };
-        auto run_item = [&](const Index& item) {
-            Corner corner = digits(builder, item, counts, is_turned(pass));
-            for (int place = 0; place < tile_rank; ++place)
-                corner[place] = whole[place].begin + corner[place] * shape[place];
-            builder.when(
-                contains(builder, fast, corner, pass.block),
-                [&] { run_pass(tracer, pass, tiles, group.block(corner, pass.block)); },
-                [&] { one_by_one(corner); });
-        };
-        if (elements(counts) == threads_) return run_item(builder.thread());
-        builder.loop(builder.thread(), elements(counts), run_item, threads_);
+        });
+        tracer_.bounds = Bounds::Hold;
     }
 
-    const Body& body_;
-    const Axes& turned_;
-    const std::vector<Slot>& slots_;
-    const Target& target_;
-    std::vector<Pass> passes_;
-    Extents extents_, size_{};
-    int threads_ = 0;
+    Tracer& tracer_;
+    ir::Builder& builder_;
+    const Sizes& sizes_;
+    const Group& group_;
+    const Pass& pass_;
+    const std::map<int, Tile>& tiles_;
+    Shape counts_;
+    int64_t repeats_, spacing_;
+    Box region_;
 };
 
 }  // namespace
 
-Launch tile(const Body& body, const Axes& turned, const std::vector<Slot>& slots,
+Launch tile(const Body& body, bool is_turned, const std::vector<Slot>& slots,
             const Target& target) {
-    return TileSchedule(body, turned, slots, target).trace();
+    const Sizes sizes(body, is_turned, target);
+    Tracer tracer(body, slots, target, sizes.threads);
+    const Group group(tracer, sizes.tile, true);
+    const std::map<int, Tile> tiles = sizes.arena(body).declare(tracer, group.tile());
+    for (const Pass& pass : sizes.passes) {
+        Sweep(tracer, sizes, group, pass, tiles).run();
+        for (int stage : pass.stages) tracer.read_from(stage, tiles.at(stage));
+        if (!pass.stages.empty()) tracer.builder.barrier();
+    }
+    Launch launch = tracer.finish("tile", group.count());
+    // While one group waits at a barrier, others must be there to run.
+    if (!sizes.is_line) launch.kernel.resident_groups = 1024 / sizes.threads;
+    return launch;
 }
 
 }  // namespace flashover::schedule::gpu

@@ -1,0 +1,80 @@
+# Every target installs the system packages that it needs, on Debian 12 or Ubuntu 24.04.
+
+BUILD ?= build/release
+PREFIX ?= /usr/local
+BACKEND ?= cpu
+JOBS ?= $(shell nproc)
+CMAKE_OPTIONS ?=
+
+LIBRARY_PACKAGES = g++ cmake ninja-build libboost-dev libfmt-dev libjpeg-dev libpng-dev zlib1g-dev \
+	opencl-c-headers libllvm16 libopenblas0 libgtest-dev
+TEST_PACKAGES = ocl-icd-libopencl1 pocl-opencl-icd
+LINT_PACKAGES = clang-format-16 clang-tidy-16 python3-venv
+
+CODE = $(shell find bench examples include src tests -name '*.cpp' -o -name '*.hpp' -o -name '*.h' -o -name '*.c')
+PEERS = build/peers-$(if $(filter cpu,$(BACKEND)),cpu,gpu)
+TOOLS = build/tools
+
+.PHONY: library configure demo test test-full install bench lint format clean
+
+library: configure
+	cmake --build $(BUILD) -j $(JOBS) --target af
+
+configure:
+	@scripts/install-packages $(LIBRARY_PACKAGES)
+	@cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_OPTIONS)
+
+# The shell reads IMAGE from its environment, so any file name is safe.
+demo: configure
+	@scripts/install-packages $(if $(filter opencl,$(FLASHOVER_BACKEND)),$(TEST_PACKAGES))
+	cmake --build $(BUILD) -j $(JOBS) --target edges
+	@$(BUILD)/examples/edges edges.png $${IMAGE:+"$$IMAGE"}
+
+test: configure
+	@scripts/install-packages $(TEST_PACKAGES)
+	cmake --build $(BUILD) -j $(JOBS)
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
+
+test-full: test
+	FLASHOVER_TEST_FULL=1 ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
+	tests/install/run $(BUILD)
+	$(MAKE) BUILD=build/sanitize CMAKE_OPTIONS=-DFLASHOVER_SANITIZE=address,undefined configure
+	cmake --build build/sanitize -j $(JOBS) --target tests
+	ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure -R '^(cpu|host)$$'
+
+install: library
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+# Set PYTHON to use peers that are already installed.
+bench: configure $(if $(PYTHON),,$(PEERS)/ready)
+	@scripts/install-packages $(if $(filter cpu,$(BACKEND)),libtcmalloc-minimal4 libsleef3)
+	cmake --build $(BUILD) -j $(JOBS) --target workloads
+	$(if $(filter cpu,$(BACKEND)),LD_PRELOAD="libtcmalloc_minimal.so.4 libsleef.so.3") \
+		$(or $(PYTHON),$(PEERS)/bin/python) bench/compare.py --backend $(BACKEND) \
+		$(BUILD)/bench/workloads $(WORKLOADS)
+
+build/peers-%/ready: bench/peers/requirements-%.txt
+	@scripts/install-packages python3-venv python3-dev
+	python3 -m venv $(@D) && $(@D)/bin/pip install -q -r $< && touch $@
+
+$(TOOLS)/ready: scripts/requirements-lint.txt
+	@scripts/install-packages $(LINT_PACKAGES)
+	python3 -m venv $(@D) && $(@D)/bin/pip install -q -r $< && touch $@
+
+# clang-tidy cannot read GCC's precompiled headers, so it gets compile commands of its own.
+lint: $(TOOLS)/ready
+	@scripts/install-packages $(LINT_PACKAGES)
+	@clang-format-16 --dry-run -Werror $(CODE)
+	$(TOOLS)/bin/ruff check . && $(TOOLS)/bin/ruff format --check .
+	$(TOOLS)/bin/mypy bench
+	$(MAKE) BUILD=build/lint CMAKE_OPTIONS=-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON configure
+	@printf '%s\n' $(filter %.cpp,$(CODE)) | xargs -P $(JOBS) -n 1 \
+		clang-tidy-16 -p build/lint --quiet --extra-arg=-Wno-unknown-warning-option \
+		--extra-arg=-fno-caret-diagnostics
+
+format: $(TOOLS)/ready
+	@clang-format-16 -i $(CODE)
+	$(TOOLS)/bin/ruff format .
+
+clean:
+	rm -rf build
