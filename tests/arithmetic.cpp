@@ -161,11 +161,12 @@ TEST_P(Backends, ComplexArithmetic) {
     EXPECT_COMPLEX(max(a, b), std::abs(p) > std::abs(q) ? p : q)
     EXPECT_AS_STANDARD(abs)
     EXPECT_AS_STANDARD(arg)
-    EXPECT_AS_STANDARD(sqrt) EXPECT_AS_STANDARD(exp) EXPECT_AS_STANDARD(log) EXPECT_AS_STANDARD(sin)
-        EXPECT_AS_STANDARD(cos) EXPECT_AS_STANDARD(tan) EXPECT_AS_STANDARD(sinh)
-            EXPECT_AS_STANDARD(cosh) EXPECT_AS_STANDARD(tanh) EXPECT_AS_STANDARD(asin)
-                EXPECT_AS_STANDARD(acos) EXPECT_AS_STANDARD(atan) EXPECT_AS_STANDARD(asinh)
-                    EXPECT_AS_STANDARD(acosh) EXPECT_AS_STANDARD(atanh)
+    EXPECT_AS_STANDARD(sqrt)
+    EXPECT_AS_STANDARD(exp) EXPECT_AS_STANDARD(log) EXPECT_AS_STANDARD(sin) EXPECT_AS_STANDARD(cos)
+        EXPECT_AS_STANDARD(tan) EXPECT_AS_STANDARD(sinh) EXPECT_AS_STANDARD(cosh)
+            EXPECT_AS_STANDARD(tanh) EXPECT_AS_STANDARD(asin) EXPECT_AS_STANDARD(acos)
+                EXPECT_AS_STANDARD(atan) EXPECT_AS_STANDARD(asinh) EXPECT_AS_STANDARD(acosh)
+                    EXPECT_AS_STANDARD(atanh)
 }
 
 TEST_P(Backends, IntegersWrapAndNeverTrap) {

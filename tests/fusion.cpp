@@ -1,6 +1,8 @@
 // What fuses, counted in launches, kernels and bytes. Each result is checked too.
 #include "harness/values.hpp"
 
+#include <utility>
+
 using namespace af;
 using namespace harness;
 
@@ -137,6 +139,33 @@ TEST_P(Backends, AFoldBroadcastBackIsOneKernel) {
                       1e-6),
                   1);
     }
+}
+
+TEST_P(Backends, WhatFollowsFromARowsFoldStaysInItsKernel) {
+    const array x = noise(dim4(77, 40));
+    EXPECT_EQ(fused_launches(
+                  [&](auto step) {
+                      const array centred = step(x - step(mean(x, 0)));
+                      return centred * step(rsqrt(mean(centred * centred, 0)));
+                  },
+                  1e-5),
+              1);
+}
+
+TEST_P(Backends, TimeStepsOfTwoVariablesShareKernels) {
+    const array start = noise(dim4(300));
+    const seq low(0, end - 2), middle(1, end - 1), high(2, end);
+    EXPECT_LE(fused_launches([&](auto step) {
+                  array u = start, previous = start;
+                  for (int time = 0; time < 12; ++time) {
+                      array next = u;
+                      next(middle) = u(low) + u(high) - previous(middle);
+                      previous = std::exchange(u, step(next));
+                  }
+                  eval(u, previous);
+                  return u - previous;
+              }),
+              4);
 }
 
 TEST_P(Backends, FoldsOfBroadcastsStoreNothingLarge) {

@@ -16,6 +16,10 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double ln2_high = 0.693359375;
 constexpr double ln2_low = std::numbers::ln2 - ln2_high;
 
+// Adding this rounds to a whole number, and leaves that in the low bits.
+constexpr double rounder = 0x1.8p23;
+constexpr int rounder_bits = 0x4b400000;
+
 /// Coefficients run from the constant term upwards.
 Value polynomial(Value x, std::initializer_list<double> coefficients) {
     auto coefficient = std::rbegin(coefficients);
@@ -24,21 +28,17 @@ Value polynomial(Value x, std::initializer_list<double> coefficients) {
     return sum;
 }
 
-/// e^x as a fraction near 1 and a power of two.
-std::pair<Value, Value> split_exponential(Value x) {
-    constexpr double rounder = 0x1.8p23;  // adding it leaves a whole number in the low bits
-    const Value shifted = multiply_add(x, std::numbers::log2e, rounder), power = shifted - rounder;
-    const Value r = multiply_add(power, -ln2_low, multiply_add(power, -ln2_high, x));
-    const Value tail =
-        polynomial(r, {0.499999934, 0.166665206, 0.0416683879, 0.00836871522, 0.00138146018});
-    return {multiply_add(tail, r * r, r) + 1, bitcast(shifted, Scalar::S32) - 0x4b400000};
-}
-
 Value power_of_two(Value power) { return bitcast((power + 127) << 23, Scalar::F32); }
 
-Value exponential(Value x) {
-    // With x second, a NaN passes through the limits.
-    const auto [fraction, power] = split_exponential(minimum(89.0, maximum(-104.0, x)));
+Value exponential(Value unlimited) {
+    // As the second operand, a NaN passes through the limits.
+    const Value x = minimum(89.0, maximum(-104.0, unlimited));
+    const Value shifted = multiply_add(x, std::numbers::log2e, rounder), whole = shifted - rounder;
+    const Value r = multiply_add(whole, -ln2_low, multiply_add(whole, -ln2_high, x));
+    const Value tail =
+        polynomial(r, {0.499999934, 0.166665206, 0.0416683879, 0.00836871522, 0.00138146018});
+    const Value fraction = multiply_add(tail, r * r, r) + 1,
+                power = bitcast(shifted, Scalar::S32) - rounder_bits;
     // Two factors, because one cannot reach infinity or the subnormals.
     const Value half = power >> 1, partial = fraction * power_of_two(half);
     return partial * power_of_two(power - half);
@@ -60,18 +60,19 @@ Value logarithm(Value x) {
     return select(x > 0, positive, rest);
 }
 
+/// 1 - 2^t, where t is the logarithm of erfc. Near zero the whole part of t is zero, and the 1
+/// cancels exactly.
 Value error_function(Value x) {
     const Value size = minimum(4.0, absolute(x));
-    const Value near =
-        multiply_add(size,
-                     polynomial(size * size, {0.128379166, -0.376126271, 0.112836002, -0.0268544446,
-                                              0.00518953545, -0.000802084226, 7.88912282e-05}),
-                     size);
-    const auto [fraction, power] = split_exponential(
-        polynomial(size, {-0.000353718761, -1.12704004, -0.638225672, -0.103037373, 0.0218053206,
-                          -0.00293960789, 0.000185574071}));
-    const Value far = multiply_add(-fraction, power_of_two(power), 1);
-    return copy_sign(select(size < 1, near, far), x);
+    const Value slope =
+        polynomial(size, {-1.62790704, -0.918447626, -0.148277058, 0.0276320028, 0.000231449342,
+                          -0.00240505605, 0.000913013315, -0.000169726565, 1.33546219e-05});
+    const Value shifted = multiply_add(size, slope, rounder),
+                r = multiply_add(size, slope, rounder - shifted);
+    const Value growth = polynomial(
+        r, {0.693147188, 0.240226511, 0.0555035711, 0.00961803077, 0.00133908669, 0.000154697346});
+    const Value scale = power_of_two(bitcast(shifted, Scalar::S32) - rounder_bits);
+    return copy_sign(multiply_add(scale * r, growth, scale - 1), x);
 }
 
 Value hypotenuse(Value x, Value y) {

@@ -87,6 +87,14 @@ private:
         for (int64_t word : list) key_.push_back(word);
     }
 
+    /// Whether a node starts within a few columns of one of the first `earlier` inputs.
+    bool is_shadow(const Node& node, int earlier) const {
+        const int64_t near = 64 + 4 * std::abs(node.shape.size() > 1 ? node.operation.steps[1] : 0);
+        return std::any_of(inputs_.begin(), inputs_.begin() + earlier, [&](const Input& input) {
+            return input.storage == node.storage && std::abs(input.offset - node.offset) <= near;
+        });
+    }
+
     void gather(runtime::Device& device) {
         key_.push_back(reinterpret_cast<intptr_t>(&device));
         key_.push_back(source_);
@@ -110,7 +118,8 @@ private:
                 const bool is_dense = flashover::is_dense(node.shape, operation.steps);
 
                 key_.push_back(node.offset % 4 | (is_wide(node) ? 4 : 0) |
-                               (node.offset >= 4 ? 8 : 0) | (is_dense ? 16 : 0));
+                               (node.offset >= 4 ? 8 : 0) | (is_dense ? 16 : 0) |
+                               (is_shadow(node, count_of(inputs_)) ? 32 : 0));
                 if (!is_dense) add_list(operation.steps);
                 inputs_.push_back({node.storage, node.offset - node.offset % 4});
             } else if (operation.kind == Kind::Constant) {
@@ -142,8 +151,8 @@ private:
             entry.operation = {.steps = node->operation.steps};
             entry.slot = count_of(program.slots);
             entry.offset = node->offset % 4;
-            program.slots.push_back(
-                {node->type, elements(node->shape), is_wide(*node), node->offset >= 4});
+            program.slots.push_back({node->type, elements(node->shape), is_wide(*node),
+                                     node->offset >= 4, is_shadow(*node, entry.slot)});
         }
         for (int place : wanted_) program.entries[place].is_wanted = true;
         for (int place : repeated_) program.entries[place].is_repeated = true;

@@ -126,26 +126,18 @@ private:
             return store(id, entry.is_repeated ? "it is evaluated a second time"
                                                : "a reshape cannot follow its layout");
 
+        if (entry.is_repeated && !rules_.is_large_broadcast(id))
+            return store(id, "it is evaluated a second time");
+
         const std::vector<Family> families = find_families(reads_[id], kernels_);
         if (const char* reason = rules_.needs_memory(id, families)) return store(id, reason);
-        if (entry.operation.kind == Kind::Fold && families.size() > 1 &&
-            is_recomputed(entry, families))
-            return store(id, "it is read more than once");
+
         std::vector<Choice> choices;
         for (const Family& family : families) {
             const Choice& choice = choices.emplace_back(rules_.choose(id, family));
             if (choice.home == Home::Memory) return store(id, choice.reason);
         }
         for (size_t i = 0; i < families.size(); ++i) serve(id, families[i], choices[i]);
-    }
-
-    bool is_recomputed(const Entry& entry, const std::vector<Family>& families) const {
-        int64_t computed = 0;
-        for (const Family& family : families) {
-            const Read& read = family.reads[0];
-            computed += kernels_[read.kernel].body.points(read.context.loops);
-        }
-        return computed > elements(entry.shape);
     }
 
     void explain(int id, const char* home, const char* reason) {
@@ -160,13 +152,28 @@ private:
         for (int host = 0; host < count_of(kernels_) && program_.source < 0; ++host) {
             const Draft& kernel = kernels_[host];
             if (kernel.shape != entry.shape || !rules_.has_room(kernel)) continue;
-            const Read own{host, 0, kernel.identity(), kernel.top()};
-            const bool is_early = std::ranges::all_of(reads_[id], [&](const Read& read) {
-                if (read.kernel != host) return kernels_[read.kernel].level < kernel.level;
-                return read.map == own.map && read.context.loops == own.context.loops &&
-                       read.context.depth == 0 && read.context.can_loop && read.context.can_tile;
+            // Its readers in the host get it there, inline or from a stage.
+            std::vector<Read> reads{{host, -1, kernel.identity(), kernel.top()}};
+            bool is_early = true;
+            for (const Read& read : reads_[id]) {
+                if (read.kernel != host) {
+                    is_early = is_early && kernels_[read.kernel].level < kernel.level;
+                    continue;
+                }
+                if (read.map == reads[0].map) reads[0].term = read.term;
+                reads.push_back(read);
+            }
+            const std::vector<Family> families = find_families(reads, kernels_);
+            if (!is_early || families.size() > 1 || rules_.needs_memory(id, families) != nullptr)
+                continue;
+            const bool is_plain = std::ranges::all_of(reads, [&](const Read& read) {
+                return read.context.loops == reads[0].context.loops && read.context.can_loop &&
+                       read.context.can_tile;
             });
-            if (is_early && rules_.choose(id, {{own}, {}}).home != Home::Memory) return host;
+            const Home home = rules_.choose(id, families[0]).home;
+            if (home == Home::Stage ||
+                (home != Home::Memory && is_plain && families[0].evaluations() == 1))
+                return host;
         }
         return -1;
     }
@@ -194,7 +201,7 @@ private:
         if (host < 0) host = open_kernel(entry.shape, level);
         add_output(id, host, slot, strides, 0);
         if (reads_[id].empty()) return;  // a view passed the request on
-        const Family family{reads_[id], {}};
+        const Family family = find_families(reads_[id], kernels_).front();
         const Choice choice = rules_.choose(id, family);
         ensure(choice.home != Home::Memory, "a kernel that can compute its own output");
         serve(id, family, {choice.home, ""});

@@ -49,10 +49,13 @@ Rules::Rules(const Program& program, const Limits& limits, const std::vector<Dra
             own.is_flat = is_dense(entry.shape, entry.operation.steps);
         if (kind == Kind::Apply) own.cost = entry.operation.function->cost;
         if (kind == Kind::Gather) own.cost = trivial_cost;
+        if (kind == Kind::Fold) own.fold = count_of(facts_);
         for (int operand : entry.operands) {
             const Facts& below = facts_[operand];
             const int64_t operand_size = elements(program.entries[operand].shape);
             if (operand_size > 1) own.cost = std::min<int64_t>(own.cost + below.cost, 1 << 20);
+            if (kind == Kind::Apply && operand_size == size)
+                own.fold = std::max(own.fold, below.fold);
             own.footprint = std::max(own.footprint, below.footprint);
             own.has_stencil = own.has_stencil || below.has_stencil;
             own.is_flat =
@@ -84,7 +87,6 @@ const char* Rules::needs_memory(int id, const std::vector<Family>& families) con
     const Facts& facts = facts_[id];
     const Kind kind = entry.operation.kind;
     const int64_t size = elements(entry.shape);
-    if (entry.is_repeated && !is_large_broadcast(id)) return "it is evaluated a second time";
 
     int64_t computed = 0;
     bool is_weight = false;
@@ -112,8 +114,11 @@ const char* Rules::needs_memory(int id, const std::vector<Family>& families) con
     }
     if (is_weight) return "a window reads it at every point";
 
-    // A pad costs nothing itself, and a row fold is computed once however often it is read.
-    if (computed <= size || kind == Kind::Pad || kind == Kind::Fold) return nullptr;
+    // A pad costs nothing itself. A row's fold, and what follows from it, is computed once a row.
+    if (computed <= size || kind == Kind::Pad) return nullptr;
+    if (facts.fold >= 0 && families.size() == 1 &&
+        is_row_fold(program_.entries[facts.fold], families[0]))
+        return nullptr;
     if (kind != Kind::Apply && kind != Kind::Gather) return "it is read more than once";
     if (size == 1 || facts.cost <= trivial_cost) return nullptr;
     const int64_t repeats = divide_up(computed, size) - 1;

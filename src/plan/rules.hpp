@@ -38,6 +38,7 @@ private:
     struct Facts {
         int64_t cost = 0;  // of the element-wise work above the nearest loads, folds and windows
         int64_t footprint = 1;  // the elements of the largest thing that it is made from
+        int fold = -1;  // the latest fold of its own size that it follows from element by element
         bool has_stencil = false;
         bool is_flat = false;
     };

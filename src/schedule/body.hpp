@@ -87,6 +87,9 @@ struct Slot {
     bool is_wide = false;    // positions may pass 32 bits
     bool is_offset = false;  // each launch adds a multiple of four to its positions
 
+    /// It views almost the same memory as an earlier slot, so fetching that one fetches it too.
+    bool is_shadow = false;
+
     static Slot temporary(DType type, int64_t length);
 };
 

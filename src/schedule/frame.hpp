@@ -34,6 +34,7 @@ public:
     /// Whether every row of an output starts at a multiple of `width`.
     bool rows_align(const Output& output, int64_t width) const;
 
+    bool is_shadow(int slot) const { return slots_[slot].is_shadow; }
     int memory(int slot, ir::Memory::Kind kind);
     ir::Element constant(int slot, DType type);
 

@@ -175,16 +175,20 @@ private:
     void store_row(const Point& point) {
         if (body_.domain[0] != axis_) return tracer_.store_outputs({point});
         const int64_t width = line_.vectors.width();
-        const bool streams = tracer_.rows_align(body_.outputs[0], width) &&
+        const bool streams = body_.extents[axis_] % width == 0 &&
+                             tracer_.rows_align(body_.outputs[0], width) &&
                              can_stream(body_, builder_.target(), axis_, width);
         const Index end = tracer_.extent(axis_);
-        const Index done = for_each_vectors(
-            builder_, 0, end, line_.vectors, {}, [&](const std::vector<Index>& xs) {
-                tracer_.store_outputs(spread({point}, axis_, xs),
-                                      streams ? ir::Access::Streaming : ir::Access::Plain);
-            });
-        builder_.loop(done, end,
-                      [&](const Index& x) { tracer_.store_outputs(spread({point}, axis_, {x})); });
+        // One wide vector interleaves long chains of arithmetic, and the last steps back to fit.
+        const Index lanes = Index::lane_numbers(static_cast<int>(width));
+        builder_.loop(
+            0, end,
+            [&](const Index& x) {
+                const Block block =
+                    spread({point}, axis_, {builder_.least(x, end - width) + lanes});
+                tracer_.store_outputs(block, streams ? ir::Access::Streaming : ir::Access::Plain);
+            },
+            width);
     }
 
     const Body& body_;

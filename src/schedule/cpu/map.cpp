@@ -51,7 +51,9 @@ public:
         streams_ = interleave_.count == 1 && can_stream(body, target, body.domain[0], width);
         for (int axis : std::span(body.domain.data(), body.domain.size()).subspan(1))
             rows_align_ = rows_align_ && body.outputs[0].position.step(axis) % width == 0;
-        if (!rows_align_ && (passes_.size() > 1 || passes_.back().block[1] > 1)) streams_ = false;
+        // Several rows at once leave more lines half written than the processor can hold.
+        const bool has_rows = passes_.back().block[1] > 1 && !(transposes_ && rows_align_);
+        if (has_rows || (!rows_align_ && passes_.size() > 1)) streams_ = false;
     }
 
     Launch trace() {
@@ -281,7 +283,8 @@ private:
             const Term& load = body_.terms[id];
             if (load.position.step(axis) != 1 || (load.depends & ~set_of(body_.domain)) != 0)
                 continue;
-            if (computing[turn++ % computing.size()] != &pass) continue;
+            if (tracer_.is_shadow(load.slot) || computing[turn++ % computing.size()] != &pass)
+                continue;
             for (const Point& point : block) {
                 const int64_t along = point[axis].constant() - block[0][axis].constant();
                 if (along * size_of(load.type) % 64 == 0)
