@@ -25,7 +25,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help="default: all")
     parser.add_argument("--backend", default="cpu", choices=["cpu", "cuda", "opencl"])
     parser.add_argument("--rounds", type=int, default=3)
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     on_gpu = options.backend != "cpu"
     ours = functools.partial(run_ours, options.program, options.backend, *["--gpu"] * on_gpu)
     peers = importlib.import_module("peers.gpu" if on_gpu else "peers.cpu")

@@ -209,6 +209,22 @@ TEST_P(Backends, ALoopSettlesOnAFewKernels) {
     EXPECT_LE(meter.extra_bytes(), 3 * 256);
 }
 
+// Under CUDA, a long run of one tiny kernel is sent in batches.
+TEST_P(Backends, ManyTinyStepsKeepTheirOrder) {
+    for (const int length : {5, 3001}) {
+        if (!sampled()) continue;
+        array x = stored(range(dim4(length), 0, f64)), early;
+        for (int step = 1; step <= 700; ++step) {
+            x = stored(flip(x, 0) + static_cast<double>(step));
+            if (step == 400) early = x;
+            if (step != 501) continue;
+            EXPECT_EQ(x.scalar<double>(), length - 1 + 501 * 251);
+        }
+        EXPECT_TRUE(same(x, range(dim4(length), 0, f64) + 700 * 701 / 2));
+        EXPECT_TRUE(same(early, range(dim4(length), 0, f64) + 400 * 401 / 2));
+    }
+}
+
 TEST_P(Backends, ALoopOfTwoVariablesSettlesToo) {
     array x = constant(0, 1), y = x;
     const Meter meter;

@@ -19,9 +19,10 @@
     X(op, bool)                                                                                    \
     X(op, char)                                                                                    \
     X(op, signed char)                                                                             \
-    X(op, unsigned char) X(op, short) X(op, unsigned short) X(op, int) X(op, unsigned) X(op, long) \
-        X(op, unsigned long) X(op, long long) X(op, unsigned long long) X(op, float) X(op, double) \
-            X(op, cfloat) X(op, cdouble)
+    X(op, unsigned char)                                                                           \
+    X(op, short) X(op, unsigned short) X(op, int) X(op, unsigned) X(op, long) X(op, unsigned long) \
+        X(op, long long) X(op, unsigned long long) X(op, float) X(op, double) X(op, cfloat)        \
+            X(op, cdouble)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are operators and types
 #define AF_DECLARE_ASSIGNMENT(op, Value) self& operator op(const Value& value);

@@ -98,6 +98,7 @@ public:
         helper(Op::Prefetch, format("void read_ahead({}const char* x)", spelling_.buffer),
                spelling_.prefetch);
         helper(Op::Exchange, "uint exchange(uint x, int bits)", exchange_body);
+        if (kernel_.is_batched) return print_batched();
         std::vector<std::string> parameters;
         std::string scratch;
         for (size_t i = 0; i < kernel_.memories.size(); ++i) {
@@ -122,6 +123,26 @@ public:
     }
 
 private:
+    /// Nothing is `restrict` here, because each launch reads what the one before wrote.
+    std::string print_batched() {
+        const size_t buffers = kernel_.memories.size();
+        line("struct Words {{ ulong all[{}]; }};", batch_words);
+        text_ += format(fmt::runtime(spelling_.entry), batch_threads, "");
+        line("run(Words words, int used, int groups) {{");
+        line("for (int first = 0; first < used; first += {}, __syncthreads())",
+             buffers + kernel_.arguments.size());
+        line("for (int group = threadIdx.y; group < groups; group += blockDim.y) {{");
+        for (size_t i = 0; i < buffers; ++i)
+            line("{0}* m{1} = ({0}*)words.all[first + {1}];", pointee(kernel_.memories[i], 1), i);
+        for (size_t i = 0; i < kernel_.arguments.size(); ++i) {
+            const Scalar scalar = kernel_.arguments[i];
+            line("const {0} a{1} = {2}(words.all[first + {3}]);", type_name(scalar), i,
+                 is_float(scalar) ? "as_" + type_name(scalar) : "", buffers + i);
+        }
+        for (id_ = 0; id_ < kernel_.code.size(); ++id_) statement(kernel_.code[id_]);
+        return text_ + "}}\n";
+    }
+
     void helper(Op op, const std::string& signature, const char* body) {
         if (std::ranges::find(kernel_.code, op, &Instruction::op) != kernel_.code.end())
             text_ += format("{} {} {{ {} }}\n", spelling_.function, signature, body);
@@ -194,7 +215,7 @@ private:
             return format("({0}){1} {2} ({0}){3}", type, operand(0), sign, operand(1));
         };
         switch (in.op) {
-        case Op::Group: return spelling_.group;
+        case Op::Group: return kernel_.is_batched ? "group" : spelling_.group;
         case Op::Thread: return spelling_.thread;
         case Op::Add: return wrapping("+");
         case Op::Subtract: return wrapping("-");
@@ -275,6 +296,11 @@ private:
 };
 
 }  // namespace
+
+bool can_batch(const Kernel& kernel) {
+    return kernel.scratch_bytes() == 0 &&
+           kernel.memories.size() + kernel.arguments.size() <= batch_words / 8;
+}
 
 std::string c_source(const Kernel& kernel, Dialect dialect) {
     return Printer(kernel, dialect).print();

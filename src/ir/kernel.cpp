@@ -30,7 +30,7 @@ int64_t Kernel::scratch_offset(size_t memory) const {
 }
 
 std::string Kernel::identity() const {
-    std::vector<int64_t> header{threads, resident_groups};
+    std::vector<int64_t> header{threads, resident_groups, is_batched ? 1 : 0};
     for (const Memory& memory : memories) {
         header.insert(header.end(), {static_cast<int64_t>(memory.kind),
                                      static_cast<int64_t>(memory.scalar), memory.length});

@@ -161,6 +161,10 @@ struct Kernel {
     int threads = 1;
     int resident_groups = 0;  // a hint: spend few enough registers for this many to run together
 
+    /// Asks the compiler for a form that takes the words of several launches, and runs them in
+    /// turn.
+    bool is_batched = false;
+
     int buffer_count() const;
 
     /// Where a scratch memory starts in the group's scratch; one past the last gives the total.

@@ -61,6 +61,12 @@ public:
     }
     std::shared_ptr<runtime::Executable> load(const ir::Kernel& kernel,
                                               const std::string&) override {
+        if (uses_nvrtc_ && !kernel.is_batched && emit::can_batch(kernel) &&
+            ++batchable_ % 16 == 1) {
+            ir::Kernel batched = kernel;
+            batched.is_batched = true;
+            kernels.find({&batched});
+        }
         return std::make_shared<Interpreted>(kernel);
     }
 
@@ -68,6 +74,7 @@ private:
     static std::byte* data(void* buffer) { return static_cast<Bytes*>(buffer)->data(); }
 
     bool uses_nvrtc_;
+    std::atomic<int> batchable_{0};  // a sample of those is compiled in its batched form too
 };
 
 bool has_nvrtc() try { return !backends::cuda::compiler_version().empty(); } catch (const Error&) {

@@ -100,10 +100,11 @@ private:
                                                                   const Index& end, int width) {
         std::vector<std::pair<Value, std::vector<Index>>> runs;
         const Index count = (end - begin).divide(builder_, width).first;
-        for (const Index& run :
-             positions(member_, team_.width * team_.count / width, team_.threads)) {
-            const Index first = begin + (has_tail() ? builder_.least(run, count - 1) : run) * width;
-            runs.emplace_back(has_tail() ? builder_.less(run, count) : builder_.truth(true),
+        const int total = team_.width * team_.count / width;
+        for (const Index& run : positions(member_, total, team_.threads)) {
+            const bool may_pass = has_tail() && (!team_.holds_row || count_of(runs) == total - 1);
+            const Index first = begin + (may_pass ? builder_.least(run, count - 1) : run) * width;
+            runs.emplace_back(may_pass ? builder_.less(run, count) : builder_.truth(true),
                               positions(first, width));
         }
         return runs;

@@ -4,6 +4,7 @@
 #include "schedule/window.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace flashover::schedule::gpu {
 namespace {
@@ -52,7 +53,12 @@ struct Sizes {
 
     Extents choose_block(const Body& body, const Pass& pass, bool is_chain) const {
         const int64_t quad = std::min<int64_t>(4, tile[0]);
-        if (is_turned) return {quad, 1, 1};
+        const bool is_aligned =
+            moves_in_quads(body, pass.terms, body.domain[0], pass.stages.empty());
+        if (is_turned)
+            return is_aligned || !pass.stages.empty()
+                       ? Extents{quad, 1, 1}
+                       : Extents{1, std::min<int64_t>(8, tile[1]), 1};
         // Twelve apart, threads' quads fall in different banks, as they do four apart.
         if (is_line)
             return {pass.taps[0] == 1                         ? 1
@@ -65,23 +71,35 @@ struct Sizes {
         auto rows = [&](int64_t most) {
             return divide_up(height, divide_up(height, std::max<int64_t>(most, 1)));
         };
+        const auto loads = static_cast<int>(std::ranges::count_if(
+            body.of_kind(pass.terms, Kind::Load),
+            [&](int id) { return (body.terms[id].depends & only(body.domain[0])) != 0; }));
         if (is_fill(body, pass)) {
             // It waits on memory once a round, so it takes as few rounds as registers allow.
             const int64_t columns = (tile[0] + pass.halo[0].width()) * depth;
             const int64_t enough = divide_up(height, std::max<int64_t>(threads / columns, 1));
-            return {1,
-                    rows(std::min<int64_t>(
-                        enough, 40 / std::max(count_of(body.of_kind(pass.terms, Kind::Load)), 1))),
-                    1};
+            return {1, rows(std::min<int64_t>(enough, 40 / std::max(loads, 1))), 1};
         }
-        if (pass.taps[0] > 1 && pass.taps[1] > 1 && has_small_plane(pass.taps[0], pass.taps[1]))
-            return {quad, rows(pass.taps[2] > 1 ? 8 : 4), 1};
-        if (pass.taps[2] > 1) return {1, rows(8), std::min<int64_t>(4, depth)};
-        if (pass.taps[0] > 1 && pass.taps[1] > 1)
-            return {1, rows(is_chain ? 8 : pass.taps[1] > 8 ? 32 : 16), 1};
-        const int values =
-            std::max({count_of(pass.stages), count_of(body.of_kind(pass.terms, Kind::Window)), 1});
-        return {quad, rows(divide_up(4, values)), 1};
+        // Quads pay only where memory is aligned for them, or where a long window shares them.
+        const bool suits_quads = is_aligned && (pass.halo[0].low % 4 == 0 || loads == 0);
+        const bool has_plane = pass.taps[0] > 1 && pass.taps[1] * pass.taps[2] > 1;
+        const bool takes_quads = has_plane ? (suits_quads || pass.taps[2] > 1) &&
+                                                 has_small_plane(pass.taps[0], pass.taps[1])
+                                           : suits_quads || pass.taps[0] > 8;
+        const int64_t width = takes_quads ? quad : 1;
+
+        // As many points as there are registers for.
+        const int windows = count_of(body.of_kind(pass.terms, Kind::Window));
+        const int results = pass.stages.empty() ? count_of(body.outputs) : count_of(pass.stages);
+        const int64_t most = has_plane && !is_chain && pass.taps[1] * pass.taps[2] > 8 ? 32 : 16;
+        const int64_t points = most / static_cast<int64_t>(std::bit_floor<uint64_t>(
+                                          std::max({windows, results, loads / 2, 1})));
+        const int64_t planes =
+            pass.taps[2] > 1 && width == 1 && !has_small_plane(pass.taps[0], pass.taps[1])
+                ? std::min<int64_t>(4, depth)
+                : 1;
+        return {width, rows(std::min<int64_t>(points / width / planes, has_plane ? 32 : 8)),
+                planes};
     }
 
     Shape counts(const Pass& pass) const {
