@@ -163,10 +163,11 @@ TEST_P(Backends, ComplexArithmetic) {
     EXPECT_AS_STANDARD(arg)
     EXPECT_AS_STANDARD(sqrt)
     EXPECT_AS_STANDARD(exp)
-    EXPECT_AS_STANDARD(log) EXPECT_AS_STANDARD(sin) EXPECT_AS_STANDARD(cos) EXPECT_AS_STANDARD(tan)
-        EXPECT_AS_STANDARD(sinh) EXPECT_AS_STANDARD(cosh) EXPECT_AS_STANDARD(tanh)
-            EXPECT_AS_STANDARD(asin) EXPECT_AS_STANDARD(acos) EXPECT_AS_STANDARD(atan)
-                EXPECT_AS_STANDARD(asinh) EXPECT_AS_STANDARD(acosh) EXPECT_AS_STANDARD(atanh)
+    EXPECT_AS_STANDARD(log)
+    EXPECT_AS_STANDARD(sin) EXPECT_AS_STANDARD(cos) EXPECT_AS_STANDARD(tan) EXPECT_AS_STANDARD(sinh)
+        EXPECT_AS_STANDARD(cosh) EXPECT_AS_STANDARD(tanh) EXPECT_AS_STANDARD(asin)
+            EXPECT_AS_STANDARD(acos) EXPECT_AS_STANDARD(atan) EXPECT_AS_STANDARD(asinh)
+                EXPECT_AS_STANDARD(acosh) EXPECT_AS_STANDARD(atanh)
 }
 
 TEST_P(Backends, IntegersWrapAndNeverTrap) {
@@ -177,6 +178,7 @@ TEST_P(Backends, IntegersWrapAndNeverTrap) {
         if (sampled()) check(random);
     EXPECT_TRUE(holds(pow(array{-5, 3, 2, -1}, array{2, 19, -1, -3}), {25, 1162261467, 0, -1}));
     EXPECT_TRUE(holds(pow(array{4, 9}, 0.5), {2, 3}));
+    EXPECT_TRUE(holds(pow(array{-3, 7}, 3) + pow(array{1, 2}, 4), {-26, 359}));
 }
 
 TEST_P(Backends, Casts) {
@@ -187,13 +189,18 @@ TEST_P(Backends, Casts) {
     EXPECT_TRUE(holds(wild.as(b8), {1, 1, 1, 1, 1}));
     EXPECT_TRUE(holds(array{2049.F, 1e6F}.as(f16).as(f32), {2048, Inf}));
     EXPECT_TRUE(holds(array{char{5}, char{0}}.copy().as(s32), {5, 0}));
+    EXPECT_TRUE(holds(constant(5, 2, b8), {5, 5}));
     for (dtype from : all_types) {
         const Table x(dim4(35), from,
                       [](const Place& at) { return 1.7 * static_cast<double>(at[0]); });
         for (dtype to : all_types) {
-            if (!sampled()) continue;
+            const bool loses_a_part = x.upload().iscomplex() && array(0, to).isrealfloating();
+            if (loses_a_part || !sampled()) continue;
             EXPECT_TRUE(matches(x.upload().as(to),
-                                Table(x.dims, to, [&](const Place& at) { return x[at]; })))
+                                Table(x.dims, to,
+                                      [&](const Place& at) {
+                                          return to == b8 && from != b8 && x[at] != 0.0 ? 1 : x[at];
+                                      })))
                 << from << " to " << to;
         }
     }

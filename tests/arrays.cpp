@@ -110,9 +110,11 @@ TEST_P(Backends, WritingAColumnCostsAColumn) {
     const Meter meter;
     for (int column = 1; column < 40; ++column) matrix.col(column) = matrix.col(column - 1) + 1;
     matrix.row(3) *= 2;
+    const float one = 1;
+    matrix.write(&one, sizeof one);
     matrix(5) = 0;
     EXPECT_LE(meter.extra_bytes(), 2 * 128 * 4);
-    EXPECT_LE(meter.kernels(), 6);
+    EXPECT_LE(meter.kernels(), 7);
     EXPECT_TRUE(matches(matrix, Table(matrix.dims(), f32, [](const Place& at) {
                             return at == Place{5} ? 0 : (at[1] + 1) * (at[0] == 3 ? 2 : 1);
                         })));

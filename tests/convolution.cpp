@@ -77,6 +77,13 @@ TEST_P(Backends, ConvolutionInEveryBatchModeAndOnViews) {
     }
 }
 
+TEST_P(Backends, AConstantSignalStillHasABorder) {
+    const array result = convolve1(constant(3, 100, u8), array{1.F, 2.F, 3.F});
+    EXPECT_TRUE(matches(result, Table(dim4(100), u8, [](const Place& at) {
+                            return at[0] == 0 ? 9 : at[0] == 99 ? 15 : 18;
+                        })));
+}
+
 TEST_P(Backends, AFilterTooLargeForATile) {
     if (GetParam() == "simulated_gpu" && !is_full_run()) GTEST_SKIP() << "too long to interpret";
     const Table signal = Table::random(random, dim4(9, 8), f64, true),

@@ -18,6 +18,7 @@ TEST(Errors, NameTheFunctionAndTheValues) {
     EXPECT_TRUE(refuses(AF_ERR_SIZE, {"af_min_all", "empty"}, [] { min<float>(array()); }));
     EXPECT_TRUE(refuses(AF_ERR_TYPE, {"af_bitand", "f32"}, [&] { x& x; }));
     EXPECT_TRUE(refuses(AF_ERR_TYPE, {"af_erf", "c32"}, [&] { erf(complex(x)); }));
+    EXPECT_TRUE(refuses(AF_ERR_TYPE, {"af_cast", "c32", "f64"}, [&] { complex(x).as(f64); }));
     EXPECT_TRUE(refuses(AF_ERR_TYPE, {"af_randn", "s32"}, [] { randn(2, s32); }));
     EXPECT_TRUE(refuses(AF_ERR_TYPE, {"host", "int"}, [&] { x.host<int>(); }));
     EXPECT_TRUE(refuses(AF_ERR_SIZE, {"af_constant", "[-1 1 1 1]"}, [] { constant(0, -1); }));

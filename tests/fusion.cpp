@@ -237,6 +237,60 @@ TEST_P(Backends, ALoopOfTwoVariablesSettlesToo) {
     EXPECT_LE(meter.kernels(), 8);
 }
 
+TEST_P(Backends, ALoopThatChecksItsProgressDoesNotRedoItsPast) {
+    array x = stored(constant(0, 64));
+    const Meter meter;
+    for (int step = 1; step <= 100; ++step) {
+        x = x * x / max(x, 1.0) + 1;
+        ASSERT_EQ(max<float>(x), step);
+    }
+    EXPECT_LE(meter.kernels(), 4);
+}
+
+TEST_P(Backends, ManyReadsOfOneFold) {
+    const array sums = sum(stored(constant(1, 10, 70, 3)), 2);
+    array total = sums.col(0);
+    for (int column = 1; column < 70; ++column) total += sums.col(column);
+    EXPECT_TRUE(holds(total, std::vector<double>(10, 210)));
+}
+
+TEST_P(Backends, CostlyFoldsLoopInsteadOfUnrolling) {
+    auto run = [](auto step) {
+        setSeed(3);
+        return sum(step(sum(step(randu(20, 16, 16, u32)), 1)), 2);
+    };
+    EXPECT_LE(fused_launches(run), 2);
+}
+
+TEST_P(Backends, AFlattenedBroadcastIsSummedWhereItLies) {
+    const array a = stored(range(dim4(500), 0, s32));
+    const Meter meter;
+    EXPECT_TRUE(holds(sum(flat(a + a.T())), {499 * 500 * 500}));
+    EXPECT_LT(meter.extra_bytes(), 500 * 500);
+}
+
+TEST_P(Backends, ACostlyBroadcastIsKeptWhenUsedAgain) {
+    const array points = noise(dim4(260, 1, 20)), gap = points - points.T(),
+                near = exp(-sum(gap * gap, 2));
+    EXPECT_EQ(max<float>(near), 1);
+    EXPECT_GT(min<float>(near), 0);
+    const Meter meter;
+    near.eval();
+    EXPECT_EQ(meter.launches(), 0);
+}
+
+TEST(Pending, SummariesLetGoOfTheirFrames) {
+    setBackend(AF_BACKEND_CPU);
+    const Meter meter;
+    std::vector<array> summaries;
+    for (int frame = 0; frame < 100; ++frame) {
+        const array x = stored(constant(frame, 1024, 1024));
+        summaries.insert(summaries.end(), {max(max(x, 0), 1), x.col(0).copy()});
+    }
+    EXPECT_LE(meter.extra_bytes(), 128 << 20);
+    for (int i = 0; i < 200; ++i) EXPECT_EQ(summaries[i].scalar<float>(), i / 2);
+}
+
 TEST(Pending, FreshInputsDoNotPileUp) {
     setBackend(AF_BACKEND_CPU);
     const std::vector<float> ones(1 << 23, 1);

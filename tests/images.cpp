@@ -71,7 +71,9 @@ TEST_F(Files, PngKeepsEveryPixel) {
     EXPECT_TRUE(holds(loadImage(path("dark.png").c_str(), true), {0, 1, 0, 1, 0, 1}));
     saveImage(path("fractions.png").c_str(), array{0.F, 0.2F, 1.F, -3.F});
     EXPECT_TRUE(holds(loadImage(path("fractions.png").c_str()), {0, 51, 255, 0}));
-    saveImage(path("color.png").c_str(), array(dim4(1, 1, 3), {100.F, 10.F, 300.F}));
+    saveImage(path("deep.png").c_str(), array{0, 514, 65535});
+    EXPECT_TRUE(holds(loadImage(path("deep.png").c_str()), {0, 2, 255}));
+    saveImage(path("color.png").c_str(), array(dim4(1, 1, 3), {100.F, 10.F, 255.7F}));
     EXPECT_TRUE(holds(loadImage(path("color.png").c_str()), {29.89 + 5.87 + 0.114 * 255}, 1e-6));
 }
 

@@ -75,6 +75,16 @@ TEST_P(Backends, ReductionsOfViews) {
     EXPECT_EQ(max<cfloat>(complex(array{1.F, -3.F, 2.F}, 1.0)).real, -3);
 }
 
+TEST_P(Backends, SplitReductionsOfBroadcasts) {
+    const array row = stored(range(dim4(1, 8192), 1, s32));
+    EXPECT_TRUE(holds(sum(constant(1, 100, 8192), 1), std::vector<double>(100, 8192)));
+    EXPECT_TRUE(holds(max(range(dim4(100, 8192), 1), 1), std::vector<double>(100, 8191)));
+    EXPECT_TRUE(holds(sum(tile(row, 100), 1), std::vector<double>(100, 33550336)));
+    EXPECT_TRUE(
+        holds(sum(tile(tile(row.T(), 9), 1, 3), 0), std::vector<double>(3, 9 * 33550336.0)));
+    EXPECT_TRUE(holds(sum<array>(row), {33550336}));
+}
+
 TEST_P(Backends, ReductionsAndNaN) {
     const array x{NaN, -2.0, NaN, 0.0};
     double value = 0;

@@ -20,7 +20,7 @@ AFAPI array count(const array& x, int axis = -1);
 AFAPI array sum(const array& x, int axis, double replacement);
 AFAPI array product(const array& x, int axis, double replacement);
 
-/// Over the whole array.
+/// Over the whole array. T is a host type, or `array` to stay lazy.
 template <typename T>
 AFAPI T sum(const array& x);
 template <typename T>

@@ -56,7 +56,8 @@ AFAPI af_err af_free_host(void* memory);
 /* AF_JIT_KERNEL_CACHE_DIRECTORY wins, unless `overrides` is not zero. */
 AFAPI af_err af_set_kernel_cache_directory(const char* path, int overrides);
 
-/* With a null `path`, it only sets `length` to the room needed. */
+/* With a null `path`, it sets `length` to the path's. A final zero is written only if there is
+ * room. */
 AFAPI af_err af_get_kernel_cache_directory(size_t* length, char* path);
 
 AF_END_C

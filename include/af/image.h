@@ -11,7 +11,8 @@ namespace af {
 /// alpha.
 AFAPI array loadImage(const char* path, bool is_color = false);
 
-/// The name's ending chooses PNG or JPEG. Floats or bools that never pass 1 are scaled up to 255.
+/// The name's ending chooses PNG or JPEG. Floats or bools that never pass 1 are scaled up to 255,
+/// and values that reach from 256 to 65535 count as 16-bit and are scaled down.
 AFAPI void saveImage(const char* path, const array& image);
 AFAPI bool isImageIOAvailable();
 

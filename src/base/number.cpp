@@ -24,7 +24,7 @@ uint64_t encode(DType type, double value) {
     case DType::F16: return float_to_half(static_cast<float>(value));
     case DType::F32: return std::bit_cast<uint32_t>(static_cast<float>(value));
     case DType::F64: return std::bit_cast<uint64_t>(value);
-    case DType::B8: return value != 0 ? 1 : 0;
+
     case DType::U32: return saturate<uint32_t>(value);
     case DType::U64: return saturate<uint64_t>(value);
     case DType::S64: return saturate<int64_t>(value);
@@ -49,7 +49,7 @@ Number::Number(DType type, std::complex<double> value) : type_(type) {
 }
 
 Number Number::integer(DType type, int64_t value) {
-    if (is_floating(type) || type == DType::B8) return {type, static_cast<double>(value)};
+    if (is_floating(type)) return {type, static_cast<double>(value)};
     return read(type, &value);
 }
 

@@ -11,7 +11,7 @@ class Number {
 public:
     Number() = default;
 
-    /// Converts by the rules of an array cast.
+    /// Converts by the rules of an array cast, except that b8 is just a byte.
     Number(DType type, std::complex<double> value);
 
     /// Keeps all 64 bits, which a double cannot.

@@ -205,6 +205,24 @@ private:
         return {to, define("{} {} to {}", how, value.typed(), to)};
     }
 
+    /// Processors have no vector integer division, but a float twice as wide gives the same
+    /// quotient.
+    bool divides_as_floats(const Instruction& in) const {
+        const bool by_constant =
+            source(1).op == Op::Splat && kernel_.code[source(1).operands[0]].op == Op::Constant;
+        return in.lanes > 1 && !is_float(in.scalar) && size_of(in.scalar) <= 4 && !by_constant;
+    }
+
+    std::string quotient(const Instruction& in) {
+        const std::string wide =
+            type_name(size_of(in.scalar) == 4 ? Scalar::F64 : Scalar::F32, in.lanes);
+        const char* widen = is_signed(in.scalar) ? "sitofp" : "uitofp";
+        const Operand dividend = cast(widen, operand(0), wide),
+                      divisor = cast(widen, operand(1), wide);
+        const Operand ratio{wide, define("fdiv {}, {}", dividend.typed(), divisor.text)};
+        return cast(is_signed(in.scalar) ? "fptosi" : "fptoui", ratio, operand(0).type).text;
+    }
+
     std::string multiply_high(const Instruction& in) {
         // x86 multiplies alternate lanes, which LLVM does well only when it is spelt that way.
         const bool paired = in.lanes > 1;
@@ -316,8 +334,12 @@ private:
         case Op::Add: return binary("fadd", "add", "add");
         case Op::Subtract: return binary("fsub", "sub", "sub");
         case Op::Multiply: return binary("fmul", "mul", "mul");
-        case Op::Divide: return binary("fdiv", "sdiv", "udiv");
-        case Op::Remainder: return binary("", "srem", "urem");
+        case Op::Divide:
+            return divides_as_floats(in) ? quotient(in) : binary("fdiv", "sdiv", "udiv");
+        case Op::Remainder:
+            if (!divides_as_floats(in)) return binary("", "srem", "urem");
+            return define("sub {}, {}", operand(0).typed(),
+                          define("mul {}, {}", operand(1).typed(), quotient(in)));
         case Op::MultiplyHigh: return multiply_high(in);
         case Op::Minimum: return choose(binary("fcmp olt", "icmp slt", "icmp ult"));
         case Op::Maximum: return choose(binary("fcmp ogt", "icmp sgt", "icmp ugt"));

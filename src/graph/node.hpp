@@ -39,6 +39,9 @@ struct Operation {
     Axes axes;            // in a view, -1 moves nothing
     Shape steps;
     Shape offsets;
+
+    /// How many simple nodes it counts as. A costly function is also long to compile.
+    int weight() const { return 1 + (function != nullptr ? function->cost / 6 : 0); }
 };
 
 struct Storage;

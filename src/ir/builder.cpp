@@ -49,7 +49,7 @@ Value Builder::emit(const Instruction& instruction) {
     const auto [place, is_new] = seen_.try_emplace(instruction, none);
     const bool reads_scratch =
         instruction.op == Op::Load && !kernel_.memories[instruction.memory].is_buffer();
-    if (is_new || !is_visible({this, place->second}) ||
+    if (is_new || !is_open(blocks_[place->second]) ||
         (reads_scratch && place->second < scratch_changed_))
         place->second = append(instruction).id();
     return {this, place->second};

@@ -51,8 +51,9 @@ public:
     void bound(Value value, int64_t highest) { highest_[value.id()] = highest; }
     std::optional<int64_t> highest(int32_t id) const;
 
-    /// Whether the block that defines it is still open.
-    bool is_visible(Value value) const { return open_[blocks_[value.id()]]; }
+    /// Names the innermost open block of code.
+    int current_block() const { return block_; }
+    bool is_open(int block) const { return open_[block]; }
 
     /// Drops unused instructions and gives up the kernel.
     Kernel finish();

@@ -106,7 +106,7 @@ Value Index::value(Builder& builder, Scalar scalar) const {
     return across.known() == 0U ? sum : sum + builder.ramp(scalar, lanes_) * across;
 }
 
-std::pair<Index, Index> Index::divide(Builder& builder, int64_t divisor) const {
+std::pair<Index, Index> Index::divide(Builder& builder, int64_t divisor, bool is_small) const {
     Index quotient(constant_ / divisor), remainder(constant_ % divisor);
     bool bounded = remainder.constant_ >= 0;
     int64_t highest = remainder.constant_;
@@ -123,7 +123,7 @@ std::pair<Index, Index> Index::divide(Builder& builder, int64_t divisor) const {
     }
     if (bounded && highest < divisor) return {quotient, remainder};
 
-    const Scalar scalar = builder.index_scalar();
+    const Scalar scalar = is_small ? Scalar::S32 : builder.index_scalar();
     const Value whole = value(builder, unsigned_of(scalar));
     const Value times = bitcast(whole / divisor, scalar), rest = bitcast(whole % divisor, scalar);
     builder.bound(rest, divisor - 1);

@@ -31,8 +31,8 @@ public:
     Value value(Builder& builder, Scalar scalar) const;
 
     /// Quotient and remainder of an index that is not negative. Both stay affine when the known
-    /// bounds of its terms allow.
-    std::pair<Index, Index> divide(Builder& builder, int64_t divisor) const;
+    /// bounds of its terms allow; otherwise `is_small` lets them take 32 bits.
+    std::pair<Index, Index> divide(Builder& builder, int64_t divisor, bool is_small = false) const;
 
     /// Appends words that are equal for equal indices.
     void describe(std::vector<int64_t>& words) const;

@@ -38,8 +38,10 @@ std::optional<std::vector<Array>> find_bystanders(const Array& target, const Vie
     int64_t total = 0;
     std::vector<graph::Node*> overlapping;
     for (graph::Node& viewer : storage.viewers) {
-        if (&viewer == &node || intersection(viewer.layout().span(), written.span()).width() < 0)
-            continue;
+        // Past a few, it is cheaper to move them all out once than to check them at every write.
+        const bool is_apart = storage.viewers.size() <= 64 &&
+                              intersection(viewer.layout().span(), written.span()).width() < 0;
+        if (&viewer == &node || is_apart) continue;
         overlapping.push_back(&viewer);
         total += elements(viewer.shape);
     }
@@ -67,7 +69,7 @@ void assign(Array& target, const View& region, const Array& value) {
         return;
     }
     if (bystanders) {
-        relocate(*bystanders);
+        for (const Array& bystander : *bystanders) relocate(bystander);
         bystanders = find_bystanders(target, region);
     }
     Array own = target;

@@ -98,13 +98,19 @@ private:
     void gather(runtime::Device& device) {
         key_.push_back(reinterpret_cast<intptr_t>(&device));
         key_.push_back(source_);
+        SmallVector<bool, 16> passes_on;
         for (int place = 0; place < count_of(walk_.nodes); ++place) {
             Node& node = *walk_.nodes[place];
             const graph::Operation& operation = node.operation;
             const bool wanted = is_wanted(place),
                        is_held = wanted || (!node.operands.empty() && walk_.is_held(place));
             if (is_held) held_.emplace_back(place, node.shared_from_this());
-            if (is_held && node.was_computed) repeated_.push_back(place);
+            // Work that an earlier plan did too is stored at the first node above it that is held.
+            bool repeats = node.was_computed && !node.is_stored();
+            for (const auto& operand : node.operands)
+                repeats = repeats || passes_on[operand->place];
+            if (is_held && repeats) repeated_.push_back(place);
+            passes_on.push_back(repeats && !is_held);
             // Most nodes have the shape of the one before and are dense, so short keys say just
             // that.
             const bool is_alike = place > 0 && node.shape == walk_.nodes[place - 1]->shape;
@@ -198,7 +204,7 @@ void store(std::span<const Array> arrays, bool even_if_stored) {
 }  // namespace
 
 void evaluate(std::span<const Array> arrays) { store(arrays, false); }
-void relocate(std::span<const Array> arrays) { store(arrays, true); }
+void relocate(const Array& array) { store({&array, 1}, true); }
 
 void evaluate_into(const Array& destination, const Array& value) {
     std::unique_lock lock(graph::mutex());

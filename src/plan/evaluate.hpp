@@ -9,8 +9,8 @@ namespace flashover::plan {
 void evaluate(std::span<const Array> arrays);
 inline void evaluate(const Array& array) { evaluate({&array, 1}); }
 
-/// Gives each array a dense buffer of its own, even if it is already stored.
-void relocate(std::span<const Array> arrays);
+/// Gives the array a dense buffer of its own, even if it is already stored.
+void relocate(const Array& array);
 
 /// Writes `value` over a stored view that nothing else, `value` included, overlaps.
 void evaluate_into(const Array& destination, const Array& value);

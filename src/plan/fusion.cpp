@@ -31,9 +31,9 @@ public:
         for (size_t id = 0; id < program.entries.size(); ++id) {
             const Entry& entry = program.entries[id];
             is_pinned_[id] =
-                entry.is_repeated && entry.operation.kind == Kind::View &&
-                elements(entry.shape) <= elements(program.entries[entry.operands[0]].shape) &&
-                !rules_.is_large_broadcast(static_cast<int>(id));
+                entry.operation.kind == Kind::View &&
+                rules_.is_worth_keeping(static_cast<int>(id)) &&
+                elements(entry.shape) <= elements(program.entries[entry.operands[0]].shape);
         }
         result_.slots = program.slots;
         result_.results.assign(program.entries.size(), -1);
@@ -126,8 +126,7 @@ private:
             return store(id, entry.is_repeated ? "it is evaluated a second time"
                                                : "a reshape cannot follow its layout");
 
-        if (entry.is_repeated && !rules_.is_large_broadcast(id))
-            return store(id, "it is evaluated a second time");
+        if (rules_.is_worth_keeping(id)) return store(id, "it is evaluated a second time");
 
         const std::vector<Family> families = find_families(reads_[id], kernels_);
         if (const char* reason = rules_.needs_memory(id, families)) return store(id, reason);
@@ -256,7 +255,7 @@ private:
             }
             body.terms[read.term] = shift;
         }
-        write(id, content, Home::Inline, borrows ? -1 : stage);
+        write(id, content, Home::Unrolled, borrows ? -1 : stage);
     }
 
     /// Writes the term that a read was promised, and requests its operands.
@@ -345,7 +344,8 @@ private:
         const bool is_window = fold.kind == Kind::Window;
         term.kind = is_window ? Term::Kind::Window : Term::Kind::Fold;
         if (home == Home::RowFold && body.folded.empty()) body.folded = {body.domain[0]};
-        const Axes known = home == Home::Inline ? Axes() : body.folded;
+        term.is_unrolled = !is_window && home == Home::Unrolled;
+        const Axes known = home == Home::SharedFold || home == Home::RowFold ? body.folded : Axes();
         Map map = read.map;
         for (size_t i = 0; i < fold.axes.size(); ++i) {
             if (fold.steps[i] == 1 && !is_window) continue;
@@ -363,7 +363,7 @@ private:
             context.can_loop = false;
         } else {
             context.can_tile = false;
-            if (body.is_unrolled(term)) context.copies *= static_cast<int>(body.points(term.axes));
+            if (term.is_unrolled) context.copies *= static_cast<int>(body.points(term.axes));
         }
         return map;
     }

@@ -45,7 +45,7 @@ Array make_lazy(graph::Operation&& operation, DType type, const Shape& shape,
     auto node = make_node(device, type, shape);
     if (elements(shape) == 0) return Array(std::move(node));
     node->operation = std::move(operation);
-    int64_t nodes = 1, bytes = 0;
+    int64_t nodes = node->operation.weight(), bytes = 0;
     for (const Array& operand : operands) {
         if (&operand.device() != &device) require_same_device(operands[0], operand);
         node->operands.push_back(operand.node());
@@ -55,7 +55,7 @@ Array make_lazy(graph::Operation&& operation, DType type, const Shape& shape,
     node->pending_nodes.store(nodes, relaxed);
     node->pending_bytes.store(bytes, relaxed);
     Array array(std::move(node));
-    limit_pending(array);
+    limit_pending(array, operands);
     return array;
 }
 

@@ -10,6 +10,7 @@ namespace {
 
 using graph::Node;
 
+constexpr auto relaxed = std::memory_order_relaxed;
 constexpr int64_t most_nodes = 256;
 
 /// Buffers that only the graph keeps alive may come to this much, or twice the largest of them.
@@ -31,7 +32,7 @@ Weight weigh(const graph::Walk& walk) {
     std::map<graph::Storage*, long> holders;  // outside the graph
     for (int place = 0; place < count_of(walk.nodes); ++place) {
         const Node& node = *walk.nodes[place];
-        if (!node.is_stored()) ++weight.nodes;
+        if (!node.is_stored()) weight.nodes += node.operation.weight();
         if (!node.storage) continue;
         long& outside =
             holders.try_emplace(node.storage.get(), node.storage.use_count()).first->second;
@@ -80,11 +81,52 @@ std::vector<Array> choose_cut(const graph::Walk& walk) {
     return cut;
 }
 
+/// Whether a lazy node is far smaller than the buffers that it reads.
+bool is_summary(const Node& node) {
+    const int64_t bytes = node.pending_bytes.load(relaxed);
+    return bytes >= 1 << 18 && node.pending_nodes.load(relaxed) > 0 &&
+           elements(node.shape) * size_of(node.type) <= bytes / 8;
+}
+
+/// No one summary keeps much alive, but a program may collect one for every frame that it reads.
+class Summaries {
+public:
+    /// Returns the earlier summaries if it is time to evaluate them.
+    std::vector<Array> add(const std::shared_ptr<Node>& node) {
+        std::vector<Array> earlier;
+        const std::lock_guard lock(graph::mutex());
+        unchecked_bytes_ += node->pending_bytes.load(relaxed);
+        // A check takes time for each node, so a long list is checked less often.
+        if (++unchecked_ * 64 > nodes_.size() && unchecked_bytes_ > spare_bytes / 2) {
+            unchecked_ = unchecked_bytes_ = 0;
+            graph::Walk walk;
+            std::erase_if(nodes_, [&](const std::weak_ptr<Node>& weak) {
+                std::shared_ptr<Node> alive = weak.lock();
+                if (!alive || alive->is_stored()) return true;
+                walk.add(*earlier.emplace_back(std::move(alive)).node());
+                return false;
+            });
+            if (weigh(walk).pinned <= spare_bytes) earlier.clear();
+        }
+        nodes_.push_back(node);
+        return earlier;
+    }
+
+private:
+    std::vector<std::weak_ptr<Node>> nodes_;
+    size_t unchecked_ = 0;
+    int64_t unchecked_bytes_ = 0;
+};
+
 }  // namespace
 
-void limit_pending(const Array& array) {
-    constexpr auto relaxed = std::memory_order_relaxed;
+void limit_pending(const Array& array, const Operands& operands) {
     Node& node = *array.node();
+    static auto* const summaries = new Summaries;
+    if (is_summary(node) && std::ranges::none_of(operands, [](const Array& operand) {
+            return is_summary(*operand.node());
+        }))
+        for (const Array& summary : summaries->add(array.node())) evaluate(summary);
     if (node.pending_nodes.load(relaxed) <= most_nodes &&
         node.pending_bytes.load(relaxed) <= spare_bytes)
         return;

@@ -1,12 +1,12 @@
 // Keeps the lazy graph small, so that a loop with no `eval` needs few kernels and little memory.
 #pragma once
 
-#include "graph/array.hpp"
+#include "plan/patterns.hpp"
 
 namespace flashover::plan {
 
 /// Call on each new lazy array. It evaluates the older part of its graph if that has grown too
 /// large.
-void limit_pending(const Array& array);
+void limit_pending(const Array& array, const Operands& operands);
 
 }  // namespace flashover::plan

@@ -1,6 +1,7 @@
 #include "plan/rules.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace flashover::plan {
 namespace {
@@ -12,14 +13,18 @@ using schedule::set_of;
 // Costs, in additions.
 constexpr int64_t load_cost = 1;
 constexpr int64_t trivial_cost = 4;
+constexpr int64_t most_cost = 1 << 20;  // where estimates stop counting
 constexpr int64_t round_trip_cost = 8;  // of storing an element and loading it again
 
 // Past these, a chain of stages recomputes more of its halo than a trip through memory costs.
 constexpr int most_depth = 4;
 constexpr int64_t widest_halo = 16, widest_line_halo = 256;
 
-// A set of axes is one word, and the next entry needs room in it too.
-constexpr int most_axes = 40;
+// A set of axes is one word, and a schedule needs a few places in it too.
+constexpr int most_axes = 60;
+
+// Code that costs more than this is slow to compile.
+constexpr int64_t most_unrolled_cost = 800;
 
 bool is_stencil(Kind kind) {
     return kind == Kind::Pad || kind == Kind::Overlay || kind == Kind::Window;
@@ -50,12 +55,18 @@ Rules::Rules(const Program& program, const Limits& limits, const std::vector<Dra
         if (kind == Kind::Apply) own.cost = entry.operation.function->cost;
         if (kind == Kind::Gather) own.cost = trivial_cost;
         if (kind == Kind::Fold) own.fold = count_of(facts_);
+        own.total_cost = own.cost;
         for (int operand : entry.operands) {
             const Facts& below = facts_[operand];
             const int64_t operand_size = elements(program.entries[operand].shape);
-            if (operand_size > 1) own.cost = std::min<int64_t>(own.cost + below.cost, 1 << 20);
+            if (operand_size > 1) own.cost = std::min(own.cost + below.cost, most_cost);
             if (kind == Kind::Apply && operand_size == size)
                 own.fold = std::max(own.fold, below.fold);
+            const int64_t steps = entry.operation.reducer != nullptr
+                                      ? std::min(elements(entry.operation.steps), most_cost)
+                                      : 1;
+            own.total_cost = std::min(
+                own.total_cost + steps * (below.total_cost + (steps > 1 ? 1 : 0)), most_cost);
             own.footprint = std::max(own.footprint, below.footprint);
             own.has_stencil = own.has_stencil || below.has_stencil;
             own.is_flat =
@@ -79,7 +90,22 @@ bool Rules::is_large_broadcast(int entry) const {
 }
 
 bool Rules::has_room(const Draft& kernel) const {
-    return count_of(kernel.body.terms) < limits_.terms && count_of(kernel.body.extents) < most_axes;
+    return count_of(kernel.body.terms) < limits_.terms;
+}
+
+bool Rules::is_worth_keeping(int id) const {
+    const Entry& entry = program_.entries[id];
+    const bool is_huge = elements(entry.shape) * size_of(entry.type) > int64_t{256} << 20;
+    return entry.is_repeated &&
+           !(is_large_broadcast(id) && (is_huge || facts_[id].total_cost <= 4 * round_trip_cost));
+}
+
+bool Rules::can_unroll(const Entry& fold, int copies) const {
+    const int64_t length = elements(fold.operation.steps);
+    int64_t cost = 1;
+    for (int operand : fold.operands) cost += facts_[operand].cost;
+    return length == 1 ||
+           (length <= schedule::unrolled_fold && copies * length * cost <= most_unrolled_cost);
 }
 
 const char* Rules::needs_memory(int id, const std::vector<Family>& families) const {
@@ -92,7 +118,16 @@ const char* Rules::needs_memory(int id, const std::vector<Family>& families) con
     bool is_weight = false;
     for (const Family& family : families) {
         const Draft& kernel = kernels_[family.reads[0].kernel];
-        if (!has_room(kernel)) return "its reader is large enough";
+        const auto reads = std::accumulate(
+            families.begin(), families.end(), size_t{0}, [&](size_t sum, const Family& other) {
+                return sum +
+                       (other.reads[0].kernel == family.reads[0].kernel ? other.reads.size() : 0);
+            });
+        if (!has_room(kernel) ||
+            kernel.body.extents.size() +
+                    (kind == Kind::View ? 0 : reads * entry.operation.axes.size()) >
+                most_axes)
+            return "its reader is large enough";
         int64_t points = 0;
         for (const Read& read : family.reads) {
             const Context& context = read.context;
@@ -154,8 +189,7 @@ Choice Rules::choose(int id, const Family& family) const {
     const Kind kind = entry.operation.kind;
     const Draft& kernel = kernels_[family.reads[0].kernel];
     const bool can_tile = kernel.body.folded.empty();
-    const bool is_looped =
-        kind == Kind::Fold && elements(entry.operation.steps) > schedule::unrolled_fold;
+    const bool is_looped = kind == Kind::Fold && !can_unroll(entry, 1);
 
     if (family.evaluations() > 1 || family.has_taps()) {
         const Facts& facts = facts_[id];
@@ -211,14 +245,11 @@ Choice Rules::choose_fold(int id, const Family& family) const {
     const Draft& kernel = kernels_[read.kernel];
     const Body& body = kernel.body;
     const Shape extents = folded_extents(entry.operation);
-    const int64_t length = elements(extents);
+
     if (family.reads.size() > 1 || body.points(read.context.loops) > elements(entry.shape) ||
         body.points(read.context.loops & ~axes_of(read.map)) > 1)
         return {Home::Memory, "it is read more than once"};
-    if (length <= schedule::unrolled_fold)
-        return read.context.copies * length <= 256
-                   ? Choice{}
-                   : Choice{Home::Memory, "its reader is large enough"};
+    if (can_unroll(entry, read.context.copies)) return {Home::Unrolled};
     if (!read.context.can_loop) return {Home::Memory, "its reader cannot loop"};
 
     if (read.context.loops == set_of(body.domain) && !kernel.is_tiled) {

@@ -97,6 +97,13 @@ Array reshape(const Array& source, const Shape& shape) {
                        true);
 }
 
+Array before_merging(const Array& array) {
+    const std::lock_guard lock(graph::mutex());
+    const graph::Node& node = *array.node();
+    return node.operation.kind == Kind::View && node.operation.is_linear ? Array(node.operands[0])
+                                                                         : array;
+}
+
 Array broadcast(const Array& source, const Shape& shape) {
     if (shape == source.shape()) return source;
     View stretched{.offsets = Shape(source.rank())};

@@ -23,6 +23,9 @@ Array view(const Array& source, const View& view);
 /// The same elements in the same order; the counts are equal.
 Array reshape(const Array& source, const Shape& shape);
 
+/// What a lazy array was before a reshape merged its axes; otherwise the array itself.
+Array before_merging(const Array& array);
+
 /// Stretches the axes of extent 1.
 Array broadcast(const Array& source, const Shape& shape);
 

@@ -1,5 +1,7 @@
 #include "schedule/body.hpp"
 
+#include "base/error.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -24,7 +26,8 @@ bool can_merge(Body& body, int inner, int outer) {
         const AxisSet both = only(inner) | only(outer), held = set_of(axes) & both;
         return held != 0 && held != both;
     };
-    bool can = !separates(body.domain);
+    // No position shows that the parts of a split fold differ.
+    bool can = !separates(body.domain) && outer != body.segments.part_axis;
     for (const Term& term : body.terms) can = can && !separates(term.axes);
     for_each_position(body, [&](const Affine& position) {
         can = can && position.step(outer) == position.step(inner) * body.extents[inner];
@@ -129,6 +132,7 @@ Slot Slot::temporary(DType type, int64_t length) {
 }
 
 int Body::add_axis(int64_t extent) {
+    ensure(extents.size() < 8 * sizeof(AxisSet), "a body's axes to fit a set");
     extents.push_back(extent);
     return count_of(extents) - 1;
 }
@@ -153,10 +157,6 @@ Axes Body::output_terms() const {
 
 bool Body::is_shared(const Term& term) const {
     return term.kind == Kind::Fold && !folded.empty() && term.axes == folded;
-}
-
-bool Body::is_unrolled(const Term& term) const {
-    return term.kind == Kind::Fold && !is_shared(term) && points(term.axes) <= unrolled_fold;
 }
 
 Axes Body::reachable(const Axes& roots, const Axes& stops) const {

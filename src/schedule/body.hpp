@@ -58,6 +58,7 @@ struct Term {
     Kind kind = Kind::Load;
     DType type = DType::F32;
     Border border = Border::Zero;
+    bool is_unrolled = false;  // a fold that is written out, not looped
     Axes operands;
     Axes axes;
     int slot = 0;
@@ -103,7 +104,7 @@ struct Segments {
 /// Stages, shifts and bounds move only with this many leading axes of the domain.
 constexpr int tile_rank = 3;
 
-/// Folds over no more points than this are written out, not looped.
+/// Folds and windows over more points than this always loop.
 constexpr int64_t unrolled_fold = 16;
 
 struct Body {
@@ -123,7 +124,6 @@ struct Body {
     int64_t points(const Axes& axes) const { return points(set_of(axes)); }
     Axes output_terms() const;
     bool is_shared(const Term& term) const;
-    bool is_unrolled(const Term& term) const;
 
     /// The terms that `roots` need, operands first. The search goes no further than a term in
     /// `stops`.

@@ -194,13 +194,12 @@ Values fold_serially(Tracer& tracer, int id, const Block& block) {
     Axes siblings;
     AxisSet depends = 0;
     for (int other : body.of_kind(body.reachable(), Kind::Fold)) {
-        if (other != id && (body.is_unrolled(fold) || body.terms[other].axes != fold.axes))
-            continue;
+        if (other != id && (fold.is_unrolled || body.terms[other].axes != fold.axes)) continue;
         siblings.push_back(other);
         depends |= body.terms[other].depends;
     }
     const Accumulators totals(tracer, siblings, count_of(block), lanes_of(block[0], depends));
-    if (body.is_unrolled(fold)) {
+    if (fold.is_unrolled) {
         Block all = block;
         for (int axis : fold.axes) all = spread(all, axis, positions(0, body.extents[axis]));
         totals.step(all);

@@ -33,7 +33,7 @@ Scalar index_scalar(const Body& body, const std::vector<Slot>& slots, const Targ
 Frame::Frame(const Body& of, const std::vector<Slot>& slots, const Target& target, int threads)
     : body(of), builder(target, index_scalar(of, slots, target), threads), slots_(slots) {
     for (const Term& term : body.terms)
-        if (term.kind == Term::Kind::Window || body.is_unrolled(term)) fixed_ |= set_of(term.axes);
+        if (term.kind == Term::Kind::Window || term.is_unrolled) fixed_ |= set_of(term.axes);
 }
 
 Value Frame::argument(Scalar scalar, Binding binding) {

@@ -52,17 +52,13 @@ Tracer::Key Tracer::key(int term, const Point& point) const {
     return key;
 }
 
-const Element* Tracer::find(const Key& key) const {
+bool Tracer::is_known(const Key& key) const {
     const auto found = known_.find(key);
-    if (found == known_.end()) return nullptr;
-    const Element& value = found->second;
-    const bool visible = builder.is_visible(value.real) &&
-                         (!value.imaginary.exists() || builder.is_visible(value.imaginary));
-    return visible ? &value : nullptr;
+    return found != known_.end() && builder.is_open(found->second.block);
 }
 
 void Tracer::define(int term, const Point& point, const Element& value) {
-    known_[key(term, point)] = value;
+    known_[key(term, point)] = {value, builder.current_block()};
 }
 
 Values Tracer::evaluate(int term, const Block& block) {
@@ -70,18 +66,18 @@ Values Tracer::evaluate(int term, const Block& block) {
     Block missing;
     for (const Point& point : block) {
         const Key& wanted = keys.emplace_back(key(term, point));
-        if (find(wanted) != nullptr ||
-            std::ranges::find(missing_keys, wanted) != missing_keys.end())
+        if (is_known(wanted) || std::ranges::find(missing_keys, wanted) != missing_keys.end())
             continue;
         missing.push_back(point);
         missing_keys.push_back(wanted);
     }
     if (!missing.empty()) {
         const Values fresh = compute(term, missing);
-        for (size_t i = 0; i < fresh.size(); ++i) known_[missing_keys[i]] = fresh[i];
+        for (size_t i = 0; i < fresh.size(); ++i)
+            known_[missing_keys[i]] = {fresh[i], builder.current_block()};
     }
     Values values;
-    for (const Key& wanted : keys) values.push_back(known_.at(wanted));
+    for (const Key& wanted : keys) values.push_back(known_.at(wanted).value);
     return values;
 }
 
@@ -149,8 +145,10 @@ Values Tracer::gather(const Term& term, Block block) {
 
 Element Tracer::coordinate(const Term& term, const Point& point) {
     Index index = at(term.position, point);
-    if (term.divisor > 1) index = index.divide(builder, term.divisor).first;
-    if (term.modulus > 0) index = index.divide(builder, term.modulus).second;
+    const bool is_small =
+        std::max({term.position.range(body.extents).high, term.divisor, term.modulus}) < 1 << 30;
+    if (term.divisor > 1) index = index.divide(builder, term.divisor, is_small).first;
+    if (term.modulus > 0) index = index.divide(builder, term.modulus, is_small).second;
     return {term.type, index.value(builder, ir::working_scalar(term.type)), {}};
 }
 

@@ -59,7 +59,7 @@ private:
     using Key = std::vector<int64_t>;
 
     Key key(int term, const Point& point) const;
-    const ir::Element* find(const Key& key) const;
+    bool is_known(const Key& key) const;
     Values compute(int id, const Block& block);
     Values apply(const Term& term, const Block& block);
     Values gather(const Term& term, Block block);
@@ -69,7 +69,13 @@ private:
     Place place_of(int term, const Tile& tile) const;
     static std::vector<Index> addresses(const Tile& tile, const Block& block);
 
-    std::unordered_map<Key, ir::Element, boost::hash<Key>> known_;
+    /// A value holds only inside the block that found it, whose conditions it may rest on.
+    struct Known {
+        ir::Element value;
+        int block = 0;
+    };
+
+    std::unordered_map<Key, Known, boost::hash<Key>> known_;
     std::map<int, Tile> tiles_;
 };
 

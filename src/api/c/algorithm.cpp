@@ -21,7 +21,9 @@ Array widened(const Array& x) {
 }
 
 Array sum(const Array& x, const Axes& axes) { return ops::sum(widened(x), axes); }
-Array product(const Array& x, const Axes& axes) { return ops::product(widened(x), axes); }
+Array product(const Array& x, const Axes& axes) {
+    return x.type() == DType::B8 ? ops::all(x, axes) : ops::product(widened(x), axes);
+}
 
 Array count_as(DType type, const Array& x, const Axes& axes) {
     return ops::sum(ops::cast(ops::logical_not(ops::logical_not(x)), type), axes);

@@ -169,5 +169,8 @@ af_err af_clamp(af_array* out, af_array x, af_array low, af_array high, bool) {
 }
 
 af_err af_cast(af_array* out, af_array x, af_dtype type) {
-    return give(__func__, out, [&] { return ops::cast(get(x), to_type(type)); });
+    return give(__func__, out, [&] {
+        if (is_floating(to_type(type))) require_no_loss(get(x), to_type(type));
+        return ops::cast(get(x), to_type(type));
+    });
 }

@@ -52,9 +52,8 @@ af_err af_write_array(af_array x, const void* data, size_t bytes, af_source wher
             fail(Cause::Size, "{} bytes are not whole elements within {} of {}", bytes,
                  target.elements(), name(target.type()));
         const auto count = static_cast<int64_t>(bytes / size);
-        Array flat = ops::reshape(target, {target.elements()});
-        ops::assign(flat, {{0, count}}, upload(target.device(), target.type(), {count}, data));
-        target = ops::reshape(flat, target.shape());
+        ops::assign_reshaped(target, {target.elements()}, {{0, count}},
+                             upload(target.device(), target.type(), {count}, data));
     });
 }
 

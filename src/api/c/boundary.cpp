@@ -91,6 +91,12 @@ DType promote(DType a, DType b) {
     return *std::ranges::find_if(descending, [&](DType type) { return type == a || type == b; });
 }
 
+void require_no_loss(const Array& x, DType type) {
+    if (is_complex(x.type()) && !is_complex(type))
+        fail(Cause::Type, "{} does not fit {}; take its real part or magnitude first",
+             name(x.type()), name(type));
+}
+
 Array floating(const Array& x) { return is_floating(x.type()) ? x : ops::cast(x, DType::F32); }
 
 char* to_host_string(const std::string& text) {

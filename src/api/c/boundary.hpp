@@ -66,6 +66,9 @@ bool is_vector(const Array& x);
 /// The type in which ArrayFire combines two others.
 DType promote(DType a, DType b);
 
+/// Refuses to drop the imaginary parts of `x` by making it `type`.
+void require_no_loss(const Array& x, DType type);
+
 /// Integers as f32.
 Array floating(const Array& x);
 

@@ -80,7 +80,8 @@ af_err af_reorder(af_array* out, af_array x, unsigned a0, unsigned a1, unsigned 
 }
 
 af_err af_moddims(af_array* out, af_array x, unsigned rank, const dim_t* dims) {
-    return give(__func__, out, [&] { return ops::reshape(get(x), to_shape(rank, dims)); });
+    return give(__func__, out,
+                [&] { return rank == 0 ? get(x) : ops::reshape(get(x), to_shape(rank, dims)); });
 }
 
 af_err af_flat(af_array* out, af_array x) {

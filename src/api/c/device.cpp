@@ -163,11 +163,11 @@ af_err af_get_kernel_cache_directory(size_t* length, char* path) {
     return guard(__func__, [&] {
         const std::string directory = runtime::cache_directory();
         if (path == nullptr)
-            required(length) = directory.size() + 1;
-        else if (required(length) <= directory.size())
-            fail(Cause::Size, "the path needs {} bytes, not {}", directory.size() + 1, *length);
+            required(length) = directory.size();
+        else if (required(length) < directory.size())
+            fail(Cause::Size, "the path needs {} bytes, not {}", directory.size(), *length);
         else
-            std::memcpy(path, directory.c_str(), directory.size() + 1);
+            std::memcpy(path, directory.c_str(), std::min(*length, directory.size() + 1));
     });
 }
 

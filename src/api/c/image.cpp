@@ -27,9 +27,9 @@ Array to_bytes(const Array& image) {
     if (image.type() == DType::U8 || image.is_empty()) return image;
     Array values = ops::cast(image, DType::F32);
     const bool may_be_fractions = is_floating(image.type()) || image.type() == DType::B8;
-    if (may_be_fractions &&
-        plan::first_element(ops::greatest(values, {0, 1, 2, 3})).value().real() <= 1)
-        values = ops::multiply(values, ops::like(values, 255));
+    const double highest = plan::first_element(ops::greatest(values, {0, 1, 2, 3})).value().real();
+    if (may_be_fractions && highest <= 1) values = ops::multiply(values, ops::like(values, 255));
+    if (highest >= 256 && highest < 65536) values = ops::divide(values, ops::like(values, 257));
     values = ops::minimum(ops::maximum(values, ops::like(values, 0)), ops::like(values, 255));
     return ops::cast(ops::round_away(values), DType::U8);
 }

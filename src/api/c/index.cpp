@@ -48,24 +48,17 @@ Shape indexed_shape(const Array& x, unsigned count) {
 }
 
 void assign(Array& target, unsigned count, const af_seq* ranges, Array values) {
-    const Shape shape = target.shape(), indexed = indexed_shape(target, count);
+    const Shape indexed = indexed_shape(target, count);
     const ops::Slices slices = to_slices(indexed, count, ranges);
     if (values.is_empty()) return;
+    require_no_loss(values, target.type());
     Shape region;
     for (const ops::Slice& slice : slices) region.push_back(slice.count);
     const bool is_line = std::ranges::count(region, 1) >= rank - 1;
     if (is_line && values.elements() == elements(region) && (count == 1 || is_vector(values)))
         values = ops::reshape(values, region);
 
-    // The handle lets go of the old shape meanwhile, so that the write can happen in place.
-    target = ops::reshape(target, indexed);
-    try {
-        ops::assign(target, slices, values);
-    } catch (...) {
-        target = ops::reshape(target, shape);
-        throw;
-    }
-    target = ops::reshape(target, shape);
+    ops::assign_reshaped(target, indexed, slices, values);
 }
 
 }  // namespace

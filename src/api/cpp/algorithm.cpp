@@ -38,15 +38,23 @@ constexpr bool is_long = std::is_integral_v<T> && sizeof(T) == 8;
 
 #define DEFINE_REDUCTION(name, function)                                                         \
     array name(const array& x, int axis) { return call(function, x, axis_or_default(x, axis)); } \
+    template <>                                                                                  \
+    AFAPI array name<array>(const array& x) {                                                    \
+        return call(function##_all_array, x);                                                    \
+    }                                                                                            \
     template <typename T>                                                                        \
     T name(const array& x) {                                                                     \
-        if (is_long<T> && x.isinteger()) return to_host<T>(call(function##_all_array, x));       \
+        if (is_long<T> && x.isinteger()) return to_host<T>(name<array>(x));                      \
         return through_doubles<T>(function##_all, x);                                            \
     }
 
 #define DEFINE_WITHOUT_NAN(name)                                                        \
     array name(const array& x, int axis, double replacement) {                          \
         return call(af_##name##_nan, x, axis_or_default(x, axis), replacement);         \
+    }                                                                                   \
+    template <>                                                                         \
+    AFAPI array name<array>(const array& x, double replacement) {                       \
+        return call(af_##name##_nan_all_array, x, replacement);                         \
     }                                                                                   \
     template <typename T>                                                               \
     T name(const array& x, double replacement) {                                        \
@@ -77,6 +85,11 @@ DEFINE_PLACED(max)
 
 array count(const array& x, int axis) { return call(af_count, x, axis_or_default(x, axis)); }
 array mean(const array& x, dim_t axis) { return call(af_mean, x, dim_t{axis_or_default(x, axis)}); }
+
+template <>
+AFAPI array count<array>(const array& x) {
+    return call(af_count_all_array, x);
+}
 
 template <typename T>
 T count(const array& x) {

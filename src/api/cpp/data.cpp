@@ -11,9 +11,9 @@ array constant(T value, const dim4& dims, dtype type) {
         return tile(array(1, &value).as(type), dims);
     } else if constexpr (!std::is_arithmetic_v<T>) {
         const dtype both_parts = type == f64 || type == c64 ? c64 : c32;
-        return call(af_constant_complex, double{value.real}, double{value.imag}, 4U, dims.get(),
-                    both_parts)
-            .as(type);
+        const array both = call(af_constant_complex, double{value.real}, double{value.imag}, 4U,
+                                dims.get(), both_parts);
+        return type == both_parts ? both : real(both).as(type);
     } else {
         // Integers wrap into an integer type, and a double would round the long ones.
         const bool is_integer = std::is_integral_v<T> && type != b8 && type != f16 && type >= s32;

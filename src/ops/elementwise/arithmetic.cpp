@@ -15,6 +15,14 @@ Element on_two(Elements x, DType) {
     return Body(x[0], x[1]);
 }
 
+template <int Count>
+Element repeated_product(Elements x, DType type) {
+    const Element factor = type == DType::F16 ? ir::cast(x[0], DType::F32) : x[0];
+    Element product = factor;
+    for (int i = 1; i < Count; ++i) product = scalar::multiply(product, factor);
+    return ir::cast(product, type);
+}
+
 }  // namespace
 
 Array combine(const Function& function, DType type, const plan::Operands& operands) {
@@ -77,10 +85,14 @@ Array remainder(const Array& a, const Array& b) {
 
 Array power(const Array& base, const Array& exponent) {
     static constexpr Function body{"power", 60, on_two<scalar::power>};
-    static constexpr Function square{
-        "square", 1, [](Elements x, DType) { return scalar::multiply(x[0], x[0]); }};
+    static constexpr std::array small{Function{"square", 1, repeated_product<2>},
+                                      Function{"cube", 2, repeated_product<3>},
+                                      Function{"fourth_power", 3, repeated_product<4>}};
     const std::optional<Number> known = plan::known_constant(exponent);
-    return combine(known && known->value() == 2.0 ? square : body, base.type(), {base, exponent});
+    for (size_t i = 0; known && i < small.size(); ++i)
+        if (known->value() == static_cast<double>(i + 2))
+            return combine(small[i], base.type(), {base, exponent});
+    return combine(body, base.type(), {base, exponent});
 }
 
 Array minimum(const Array& a, const Array& b) {

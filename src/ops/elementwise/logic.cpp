@@ -15,7 +15,8 @@ using scalar::rank_of;
 
 Array on_bits(const Function& function, const plan::Operands& operands) {
     const DType type = operands[0].get().type();
-    if (is_floating(type)) fail(Cause::Type, "it needs integers, not {}", name(type));
+    if (is_floating(type) && !operands[0].get().is_empty())
+        fail(Cause::Type, "it needs integers, not {}", name(type));
     return combine(function, type, operands);
 }
 

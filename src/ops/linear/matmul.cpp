@@ -41,8 +41,10 @@ Array matmul(const Array& left, const Array& right) {
     if (left.type() == DType::F16)
         return cast(matmul(cast(left, DType::F32), cast(right, DType::F32)), DType::F16);
 
-    // A library gains nothing on a product with a vector, and little when the result is small.
-    const bool is_thin = left.extent(0) == 1 || right.extent(1) == 1;
+    // A library gains nothing on tiny matrices or with a vector, and little when the result is
+    // small.
+    const bool is_tiny = std::max({left.extent(0), left.extent(1), right.extent(1)}) <= 8;
+    const bool is_thin = is_tiny || left.extent(0) == 1 || right.extent(1) == 1;
     const bool is_small =
         left.extent(0) * right.extent(1) <= 1024 && (plan::is_lazy(left) || plan::is_lazy(right));
     rows = columns = *shape;

@@ -5,8 +5,10 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/elementwise/scalar.hpp"
 #include "ops/shape/shape.hpp"
+#include "plan/views.hpp"
 
 #include <limits>
+#include <numeric>
 
 namespace flashover::ops {
 namespace {
@@ -75,6 +77,13 @@ Array reduce(const Reducer& reducer, const plan::Operands& operands, const Axes&
     for (int axis : axes) {
         check_axis(axis, x.rank());
         kept[axis] = 1;
+    }
+    // A fold of everything need not follow a reshape, which might have to store its source.
+    if (const Array source = plan::before_merging(x);
+        elements(kept) == 1 && operands.size() == 1 && source.node() != x.node()) {
+        Axes every(source.rank());
+        std::iota(every.begin(), every.end(), 0);
+        return reshape(reduce(reducer, {source}, every, if_empty), kept);
     }
     if (!x.is_empty()) return plan::fold(reducer, x.shape(), axes, operands, result);
     if (!if_empty && elements(kept) > 0)

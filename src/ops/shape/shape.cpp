@@ -52,6 +52,19 @@ void assign(Array& target, const Slices& slices, const Array& value) {
     plan::assign(target, region, plan::broadcast(cast(value, target.type()), region.shape));
 }
 
+void assign_reshaped(Array& target, const Shape& shape, const Slices& slices, const Array& value) {
+    // The target lets go of its old shape meanwhile, so that the write can happen in place.
+    const Shape own = target.shape();
+    target = reshape(target, shape);
+    try {
+        assign(target, slices, value);
+    } catch (...) {
+        target = reshape(target, own);
+        throw;
+    }
+    target = reshape(target, own);
+}
+
 Array reshape(const Array& x, const Shape& shape) {
     check_shape(shape);
     if (elements(shape) != x.elements())

@@ -20,6 +20,9 @@ Array slice(const Array& x, const Slices& slices);
 /// `value` is cast to the target's type, and broadcast to the region.
 void assign(Array& target, const Slices& slices, const Array& value);
 
+/// Likewise, with the slices taken from the target as if it had `shape`.
+void assign_reshaped(Array& target, const Shape& shape, const Slices& slices, const Array& value);
+
 Array reshape(const Array& x, const Shape& shape);
 
 /// Axis i of the result is the axis `order[i]`.

@@ -83,9 +83,9 @@ struct Sizes {
         // Quads pay only where memory is aligned for them, or where a long window shares them.
         const bool suits_quads = is_aligned && (pass.halo[0].low % 4 == 0 || loads == 0);
         const bool has_plane = pass.taps[0] > 1 && pass.taps[1] * pass.taps[2] > 1;
-        const bool takes_quads = has_plane ? (suits_quads || pass.taps[2] > 1) &&
-                                                 has_small_plane(pass.taps[0], pass.taps[1])
-                                           : suits_quads || pass.taps[0] > 8;
+        const bool takes_quads = has_plane
+                                     ? suits_quads && has_small_plane(pass.taps[0], pass.taps[1])
+                                     : suits_quads || pass.taps[0] > 8;
         const int64_t width = takes_quads ? quad : 1;
 
         // As many points as there are registers for.
