@@ -29,6 +29,26 @@ TEST_P(Backends, LargeOutputs) {
     }
 }
 
+// The interpreter checks the alignment that streaming needs.
+TEST(Streaming, RowsMayStartAnywhere) {
+    for (const int vector_bytes : {16, 32, 64}) {
+        const Using device(interpreter_for({.vector_bytes = vector_bytes, .streaming_bytes = 1}));
+        for (const dtype type : {u8, f32, c64}) {
+            for (const int rows : {256, 2051}) {
+                const Table table(dim4(rows, 9), type, [](const Place& at) {
+                    return static_cast<double>(at[0] % 97 + at[1]);
+                });
+                const array x = disguised(table, Disguise::Pitched);
+                array framed = stored(constant(0, rows + 5, 20, type));
+                framed(seq(3, rows + 2), seq(1, 9)) = x;
+                EXPECT_TRUE(matches(framed(seq(3, rows + 2), seq(1, 9)).copy(), table));
+                EXPECT_TRUE(matches(stored(x.T()).T(), table));
+                EXPECT_TRUE(matches(convolve1(x, array{0.F, 1.F, 0.F}), table));
+            }
+        }
+    }
+}
+
 TEST_P(Backends, PastTwoToTheThirtySecond) {
     if (!is_full_run()) GTEST_SKIP() << "it needs 10 GB; make test-full runs it";
     if (GetParam() != "cpu" && GetParam() != "cuda")

@@ -6,13 +6,14 @@
 #include <string>
 
 /// Expands `X(Host)` for each host type of an array's elements.
-#define FOR_EACH_ELEMENT(X)                                                                    \
-    X(float)                                                                                   \
-    X(double)                                                                                  \
-    X(cfloat)                                                                                  \
-    X(cdouble)                                                                                 \
-    X(char)                                                                                    \
-    X(signed char) X(unsigned char) X(short) X(unsigned short) X(int) X(unsigned) X(long long) \
+#define FOR_EACH_ELEMENT(X)                                                     \
+    X(float)                                                                    \
+    X(double)                                                                   \
+    X(cfloat)                                                                   \
+    X(cdouble)                                                                  \
+    X(char)                                                                     \
+    X(signed char)                                                              \
+    X(unsigned char) X(short) X(unsigned short) X(int) X(unsigned) X(long long) \
         X(unsigned long long)
 
 namespace af::wrap {

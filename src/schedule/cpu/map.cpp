@@ -45,15 +45,20 @@ public:
         : body_(body), target_(target), transposes_(!prepare_transpose(body).empty()),
           tracer_(body, slots, target, 1), builder_(tracer_.builder), passes_(find_passes(body)),
           extents_(tile_extents(body)) {
-        if (!is_tiled(body)) interleave_ = find_interleave(body, body.domain[0]);
+        if (!is_tiled(body) && !transposes_ && !shares_across_rows(body))
+            interleave_ = find_interleave(body, body.domain[0]);
         for (Pass& pass : passes_) choose_block(pass);
         const int64_t width = passes_.back().block[0];
-        streams_ = interleave_.count == 1 && can_stream(body, target, body.domain[0], width);
-        for (int axis : std::span(body.domain.data(), body.domain.size()).subspan(1))
-            rows_align_ = rows_align_ && body.outputs[0].position.step(axis) % width == 0;
         // Several rows at once leave more lines half written than the processor can hold.
-        const bool has_rows = passes_.back().block[1] > 1 && !(transposes_ && rows_align_);
-        if (has_rows || (!rows_align_ && passes_.size() > 1)) streams_ = false;
+        const bool by_rows = passes_.back().block[1] == 1;
+        streams_ = interleave_.count == 1 && (by_rows || transposes_) &&
+                   can_stream(body, target, body.domain[0], width);
+        is_exact_ = interleave_.count > 1 || (streams_ && by_rows && !is_tiled(body));
+        // A block that steps back stays aligned only in rows of whole blocks.
+        if (!is_exact_ &&
+            (extents_[0] % width != 0 || !tracer_.rows_align(body.outputs[0], width) ||
+             has_bounds(passes_.back())))
+            streams_ = false;
     }
 
     Launch trace() {
@@ -70,13 +75,21 @@ public:
         const Group group(tracer_, size, false, alignment);
         const std::map<int, Tile> tiles = arena.declare(tracer_, group.tile());
         for (size_t i = 0; i < passes_.size(); ++i) {
-            sweep(group, passes_[i], lanes_[i], tiles);
+            if (is_exact_)
+                sweep_exactly(group, lanes_[i]);
+            else
+                sweep(group, passes_[i], lanes_[i], tiles);
             for (int stage : passes_[i].stages) tracer_.read_from(stage, tiles.at(stage));
         }
         return tracer_.finish(passes_.size() > 1 ? "tile" : "map", group.count());
     }
 
 private:
+    bool has_bounds(const Pass& pass) const {
+        return !body_.of_kind(pass.terms, Kind::Inside).empty() ||
+               !body_.of_kind(pass.terms, Kind::Extend).empty();
+    }
+
     void choose_block(Pass& pass) {
         const int64_t work = body_.work(pass.terms, set_of(body_.domain));
         int registers = work < 32 ? 4 : 2;
@@ -113,7 +126,7 @@ private:
         const int64_t work = body_.work(body_.reachable(), set_of(body_.domain));
         int64_t points = std::clamp<int64_t>((1 << 17) / work, block[0] * block[1], 1 << 14);
         Extents size{std::min(extents_[0], points / block[1]), 1, 1};
-        if (streams_ && !rows_align_) return size;
+
         for (int place = 1; place < tile_rank; ++place) {
             points = divide_up(points, size[place - 1]);
             size[place] = std::min(extents_[place], points);
@@ -177,53 +190,59 @@ private:
             [&](const Index& start) { visit(builder_.least(start, range.end - block)); }, block);
     }
 
+    /// Writes each row once and in order: single points up to a cache line, blocks, and the rest.
+    void sweep_exactly(const Group& group, int lanes) {
+        const Box& tile = group.tile();
+        const Output& output = body_.outputs[0];
+        const int axis = body_.domain[0];
+        const ir::Access access = streams_ ? ir::Access::Streaming : ir::Access::Plain;
+        Vectors vectors{lanes, static_cast<int>(passes_[0].block[0] / lanes)};
+        // In a short row, wider blocks would leave too much to the ends.
+        if (extents_[0] < 2048 && vectors.count > 1 &&
+            can_stream(body_, target_, axis, vectors.width() / 2))
+            vectors.count /= 2;
+        builder_.loop(tile[2].begin, tile[2].end, [&](const Index& z) {
+            builder_.loop(tile[1].begin, tile[1].end, [&](const Index& y) {
+                const Block row = group.block({tile[0].begin, y, z}, {1, 1, 1});
+                auto store = [&](const std::vector<Index>& xs) {
+                    tracer_.store_outputs(spread(row, axis, xs),
+                                          xs[0].lanes() > 1 ? access : ir::Access::Plain);
+                };
+                Index begin = tile[0].begin;
+                if (streams_ && !tracer_.rows_align(output, vectors.width())) {
+                    const Value address =
+                        tracer_.address(output.slot, output.position, row[0]).value(builder_);
+                    begin = builder_.least(begin + Index(-address & (vectors.width() - 1)),
+                                           tile[0].end);
+                    builder_.loop(tile[0].begin, begin, [&](const Index& x) { store({x}); });
+                }
+                const Index done =
+                    for_each_vectors(builder_, begin, tile[0].end, vectors, interleave_, store);
+                builder_.loop(done, tile[0].end, [&](const Index& x) { store({x}); });
+            });
+        });
+    }
+
     void sweep(const Group& group, const Pass& pass, int lanes, const std::map<int, Tile>& tiles) {
         const Box region = group.region(pass);
         Box fast = group.clip(region, pass.interior);
-        const bool streams = streams_ && pass.stages.empty(),
-                   is_exact = streams || interleave_.count > 1;
-        const int64_t width = pass.block[0],
-                      span = interleave_.count > 1 ? interleave_.period() : width;
-        if (streams) {
-            const Output& output = body_.outputs[0];
-            const Point first =
-                group.block({fast[0].begin, fast[1].begin, fast[2].begin}, {1, 1, 1})[0];
-            const Value address =
-                tracer_.address(output.slot, output.position, first).value(builder_);
-            fast[0].begin += Index(-address & (width - 1));
-        }
-        Value has_blocks = builder_.at_most(fast[0].begin + span, fast[0].end);
-        for (int place = 1; place < tile_rank; ++place)
+        Value has_blocks = builder_.truth(true);
+        for (int place = 0; place < tile_rank; ++place)
             has_blocks = has_blocks &
                          builder_.at_most(fast[place].begin + pass.block[place], fast[place].end);
 
         auto row = [&](const Index& y, const Index& z) {
-            auto run = [&](const Block& block) {
+            // After its first block, a stage's row goes on from a whole vector of its tile.
+            const bool aligns = !pass.stages.empty();
+            const Index past((fast[0].begin - group.tile()[0].begin).value(builder_) &
+                             (aligns ? lanes - 1 : 0));
+            cover({fast[0].begin - past, fast[0].end}, pass.block[0], [&](const Index& x) {
+                const Block block = group.block(
+                    {aligns ? builder_.most(x, fast[0].begin) : x, y, z}, pass.block, lanes);
                 run_pass(tracer_, pass, tiles, block,
-                         streams ? ir::Access::Streaming : ir::Access::Plain);
+                         streams_ ? ir::Access::Streaming : ir::Access::Plain);
                 prefetch_next_tile(group, pass, block);
-            };
-            if (!is_exact) {
-                // After its first block, a stage's row goes on from a whole vector of its tile.
-                const Index past((fast[0].begin - group.tile()[0].begin).value(builder_) &
-                                 (lanes - 1));
-                const bool aligns = !pass.stages.empty();
-                return cover(
-                    {fast[0].begin - (aligns ? past : 0), fast[0].end}, width, [&](const Index& x) {
-                        run(group.block({aligns ? builder_.most(x, fast[0].begin) : x, y, z},
-                                        pass.block, lanes));
-                    });
-            }
-            const Block rows = group.block({0, y, z}, {1, pass.block[1], 1});
-            for_each_vectors(builder_, fast[0].begin, fast[0].end,
-                             {lanes, static_cast<int>(width / lanes)}, interleave_,
-                             [&](const std::vector<Index>& xs) {
-                                 Block block;
-                                 for (const Point& point : rows)
-                                     for (Point& moved : spread({point}, body_.domain[0], xs))
-                                         block.push_back(std::move(moved));
-                                 run(block);
-                             });
+            });
         };
         builder_.when(has_blocks, [&] {
             cover(fast[2], 1, [&](const Index& z) {
@@ -231,12 +250,9 @@ private:
             });
         });
 
-        Index done = fast[0].end - fast[0].begin;
-        if (is_exact) done = done.divide(builder_, span).first * span;
-        fast[0].end = fast[0].begin + builder_.choose(has_blocks, done, 0);
+        fast[0].end = builder_.choose(has_blocks, fast[0].end, fast[0].begin);
         sweep_rest(region, fast, [&](const Corner& corner) {
-            run_pass(tracer_, pass, tiles, group.block(corner, {1, 1, 1}),
-                     streams && !rows_align_ ? ir::Access::Streaming : ir::Access::Plain);
+            run_pass(tracer_, pass, tiles, group.block(corner, {1, 1, 1}));
         });
     }
 
@@ -303,7 +319,7 @@ private:
     Extents extents_;
     Interleave interleave_;
     bool streams_ = false;
-    bool rows_align_ = true;
+    bool is_exact_ = false;  // no block steps back over another
 };
 
 }  // namespace

@@ -26,9 +26,7 @@ bool can_stream(const Body& body, const Target& target, int axis, int64_t width)
         const Affine& position = output.position;
         // A cache line that is partly streamed costs more than it saves.
         if (position.step(axis) != 1 || width * size % 64 != 0) return false;
-        // The ends of a row can stream too, but only in whole words.
-        const int64_t shortest = size_of(real_type(body.terms[output.term].type)) >= 4 ? 512 : 4096;
-        if (body.extents[axis] % width != 0 && body.extents[axis] * size < shortest) return false;
+        if (body.extents[axis] % width != 0 && body.extents[axis] < 7 * width) return false;
         bytes += body.points(body.domain) * size;
     }
     return target.streaming_bytes > 0 && bytes >= target.streaming_bytes;
