@@ -143,32 +143,38 @@ TEST_P(Backends, OtherFunctions) {
 TEST_P(Backends, ComplexArithmetic) {
     const Table x = Table::random(random, dim4(67), c64), y = Table::random(random, dim4(67), c64);
     const array a = x.upload(), b = y.upload();
-#define EXPECT_COMPLEX(ours, exact)                                                        \
-    if (sampled()) {                                                                       \
-        const array actual = ours;                                                         \
-        EXPECT_TRUE(matches(actual,                                                        \
-                            Table(x.dims, actual.type(),                                   \
-                                  [&](const Place& at) {                                   \
-                                      [[maybe_unused]] const Complex p = x[at], q = y[at]; \
-                                      return exact;                                        \
-                                  }),                                                      \
-                            1e-13));                                                       \
-    }
-#define EXPECT_AS_STANDARD(function) EXPECT_COMPLEX(function(a), std::function(p))
-    EXPECT_COMPLEX(a * b - conjg(a), p * q - std::conj(p))
-    EXPECT_COMPLEX(a * 1e200 / (b * 1e200), p / q)
-    EXPECT_COMPLEX(pow(a, b), std::pow(p, q))
-    EXPECT_COMPLEX(max(a, b), std::abs(p) > std::abs(q) ? p : q)
-    EXPECT_AS_STANDARD(abs)
-    EXPECT_AS_STANDARD(arg)
-    EXPECT_AS_STANDARD(sqrt)
-    EXPECT_AS_STANDARD(exp)
-    EXPECT_AS_STANDARD(log)
-    EXPECT_AS_STANDARD(sin)
-    EXPECT_AS_STANDARD(cos) EXPECT_AS_STANDARD(tan) EXPECT_AS_STANDARD(sinh)
-        EXPECT_AS_STANDARD(cosh) EXPECT_AS_STANDARD(tanh) EXPECT_AS_STANDARD(asin)
-            EXPECT_AS_STANDARD(acos) EXPECT_AS_STANDARD(atan) EXPECT_AS_STANDARD(asinh)
-                EXPECT_AS_STANDARD(acosh) EXPECT_AS_STANDARD(atanh)
+    auto expect = [&](const array& actual, Complex (*exact)(Complex, Complex)) {
+        if (!sampled()) return testing::AssertionSuccess();
+        return matches(
+            actual,
+            Table(x.dims, actual.type(), [&](const Place& at) { return exact(x[at], y[at]); }),
+            1e-13);
+    };
+    EXPECT_TRUE(
+        expect(a * b - conjg(a), [](Complex p, Complex q) { return p * q - std::conj(p); }));
+    EXPECT_TRUE(expect(a * 1e200 / (b * 1e200), [](Complex p, Complex q) { return p / q; }));
+    EXPECT_TRUE(expect(pow(a, b), [](Complex p, Complex q) { return std::pow(p, q); }));
+    EXPECT_TRUE(
+        expect(max(a, b), [](Complex p, Complex q) { return std::abs(p) > std::abs(q) ? p : q; }));
+#define EXPECT_AS_STANDARD(function) \
+    EXPECT_TRUE(expect(function(a), [](Complex p, Complex) { return Complex(std::function(p)); }))
+    EXPECT_AS_STANDARD(abs);
+    EXPECT_AS_STANDARD(arg);
+    EXPECT_AS_STANDARD(sqrt);
+    EXPECT_AS_STANDARD(exp);
+    EXPECT_AS_STANDARD(log);
+    EXPECT_AS_STANDARD(sin);
+    EXPECT_AS_STANDARD(cos);
+    EXPECT_AS_STANDARD(tan);
+    EXPECT_AS_STANDARD(sinh);
+    EXPECT_AS_STANDARD(cosh);
+    EXPECT_AS_STANDARD(tanh);
+    EXPECT_AS_STANDARD(asin);
+    EXPECT_AS_STANDARD(acos);
+    EXPECT_AS_STANDARD(atan);
+    EXPECT_AS_STANDARD(asinh);
+    EXPECT_AS_STANDARD(acosh);
+    EXPECT_AS_STANDARD(atanh);
 }
 
 TEST_P(Backends, IntegersWrapAndNeverTrap) {

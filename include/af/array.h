@@ -14,16 +14,14 @@
 #include <initializer_list>
 #include <type_traits>
 
+// clang-format off
 /// Expands `X(op, Scalar)` for each host type that can stand beside an array.
-#define AF_FOR_EACH_SCALAR(X, op)                                                \
-    X(op, bool)                                                                  \
-    X(op, char)                                                                  \
-    X(op, signed char)                                                           \
-    X(op, unsigned char)                                                         \
-    X(op, short)                                                                 \
-    X(op, unsigned short)                                                        \
-    X(op, int) X(op, unsigned) X(op, long) X(op, unsigned long) X(op, long long) \
-        X(op, unsigned long long) X(op, float) X(op, double) X(op, cfloat) X(op, cdouble)
+#define AF_FOR_EACH_SCALAR(X, op) \
+    X(op, bool) X(op, char) X(op, signed char) X(op, unsigned char) X(op, short) \
+    X(op, unsigned short) X(op, int) X(op, unsigned) X(op, long) X(op, unsigned long) \
+    X(op, long long) X(op, unsigned long long) X(op, float) X(op, double) X(op, cfloat) \
+    X(op, cdouble)
+// clang-format on
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are operators and types
 #define AF_DECLARE_ASSIGNMENT(op, Value) self& operator op(const Value& value);

@@ -5,16 +5,12 @@
 
 #include <string>
 
+// clang-format off
 /// Expands `X(Host)` for each host type of an array's elements.
-#define FOR_EACH_ELEMENT(X)                                                     \
-    X(float)                                                                    \
-    X(double)                                                                   \
-    X(cfloat)                                                                   \
-    X(cdouble)                                                                  \
-    X(char)                                                                     \
-    X(signed char)                                                              \
-    X(unsigned char) X(short) X(unsigned short) X(int) X(unsigned) X(long long) \
-        X(unsigned long long)
+#define FOR_EACH_ELEMENT(X) \
+    X(float) X(double) X(cfloat) X(cdouble) X(char) X(signed char) X(unsigned char) X(short) \
+    X(unsigned short) X(int) X(unsigned) X(long long) X(unsigned long long)
+// clang-format on
 
 namespace af::wrap {
 
