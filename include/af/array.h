@@ -101,8 +101,7 @@ public:
         operator array() const;
 
         /// Assigning one part to another copies its values.
-        array_proxy& operator=(
-            array_proxy&& value);  // NOLINT(performance-noexcept-move-constructor)
+        array_proxy& operator=(array_proxy&& value);
         array_proxy& operator=(const array_proxy& value);
         array_proxy& operator+=(const array_proxy& value);
         array_proxy& operator-=(const array_proxy& value);

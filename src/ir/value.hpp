@@ -4,7 +4,7 @@
 #include "ir/kernel.hpp"
 
 #include <concepts>
-#include <initializer_list>
+
 #include <optional>
 
 namespace flashover::ir {

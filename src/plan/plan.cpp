@@ -17,7 +17,7 @@ Plan::Plan(const Program& program, runtime::Device& device) : device_(device) {
         Fusion fusion = fuse(program, limits);
         steps_.clear();
         for (const schedule::Body& body : fusion.bodies) {
-            for (schedule::Launch& launch : lower(body, fusion.slots, device.target))
+            for (schedule::Launch& launch : lower_or_reuse(body, fusion.slots, device.target))
                 steps_.push_back({std::move(launch)});
         }
         if (!std::ranges::all_of(

@@ -58,9 +58,10 @@ void* Allocator::take(int64_t& bytes) {
     const int64_t hoard = std::max<int64_t>(int64_t{256} << 20, 2 * before.peak_bytes);
     if (before.held_bytes - before.used_bytes > hoard || before.held_bytes + bytes > memory / 4 * 3)
         collect();
-    void* buffer = nullptr;
-    // Asking first matters where the system would overcommit and then kill the process.
-    if (before.used_bytes + bytes <= memory && (buffer = device_.allocate(bytes)) == nullptr) {
+    // Checking first matters where the system would overcommit and then kill the process.
+    const bool may_fit = before.used_bytes + bytes <= memory;
+    void* buffer = may_fit ? device_.allocate(bytes) : nullptr;
+    if (may_fit && buffer == nullptr) {
         collect();
         buffer = device_.allocate(bytes);
     }

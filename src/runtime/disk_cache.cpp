@@ -65,8 +65,10 @@ void drop_oldest(const fs::path& directory) {
     }
     std::ranges::sort(entries, std::greater());
     uintmax_t kept = 0;
-    for (const auto& [time, bytes, path] : entries)
-        if ((kept += bytes) > most_bytes) fs::remove(path);
+    for (const auto& [time, bytes, path] : entries) {
+        kept += bytes;
+        if (kept > most_bytes) fs::remove(path);
+    }
 }
 
 }  // namespace

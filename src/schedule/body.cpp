@@ -123,10 +123,6 @@ Interval Affine::range(const Shape& extents, AxisSet moving) const {
     return range;
 }
 
-bool Affine::operator==(const Affine& other) const {
-    return offset == other.offset && steps == other.steps;
-}
-
 Slot Slot::temporary(DType type, int64_t length) {
     return {.type = type, .length = length, .is_wide = length * ir::part_count(type) >= 1 << 30};
 }

@@ -28,7 +28,7 @@ struct Affine {
     /// Its values as the axes in `moving` run over their extents.
     Interval range(const Shape& extents, AxisSet moving = ~AxisSet{0}) const;
 
-    bool operator==(const Affine& other) const;
+    bool operator==(const Affine&) const = default;
 };
 
 /// Holds where 0 <= position < extent. A position moves with at most one axis of the domain.
@@ -73,12 +73,16 @@ struct Term {
 
     /// The axes that its value depends on. Set by tidy().
     AxisSet depends = 0;
+
+    bool operator==(const Term&) const = default;
 };
 
 struct Output {
     int term = 0;
     int slot = 0;
     Affine position;
+
+    bool operator==(const Output&) const = default;
 };
 
 /// A buffer that a plan reads or writes.
@@ -92,6 +96,7 @@ struct Slot {
     bool is_shadow = false;
 
     static Slot temporary(DType type, int64_t length);
+    bool operator==(const Slot&) const = default;
 };
 
 /// How the work of the shared folds is cut up.
@@ -99,6 +104,8 @@ struct Segments {
     int64_t length = 0;    // along the first folded axis
     int64_t per_part = 0;  // how many one part takes
     int part_axis = -1;    // the domain's axis that numbers the parts, if there are several
+
+    bool operator==(const Segments&) const = default;
 };
 
 /// Stages, shifts and bounds move only with this many leading axes of the domain.
@@ -133,6 +140,8 @@ struct Body {
 
     /// Roughly how many operations `among` take for one point of the axes `given`.
     int64_t work(const Axes& among, AxisSet given) const;
+
+    bool operator==(const Body&) const = default;
 };
 
 /// Merges axes that every position treats as one, and works out what each term depends on.

@@ -33,4 +33,7 @@ struct Launch {
 /// Appends to `slots` any buffers that pass partial results from one launch to the next.
 std::vector<Launch> lower(Body body, std::vector<Slot>& slots, const Target& target);
 
+/// The same, but quick for a body like a recent one.
+std::vector<Launch> lower_or_reuse(Body body, std::vector<Slot>& slots, const Target& target);
+
 }  // namespace flashover::schedule

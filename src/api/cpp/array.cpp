@@ -184,9 +184,7 @@ Proxy& Proxy::operator=(const array& value) { return state_->write(value), *this
 Proxy& Proxy::operator=(const Proxy& value) {
     return *this = array(value);
 }  // NOLINT(bugprone-unhandled-self-assignment)
-Proxy& Proxy::operator=(Proxy&& value) {
-    return *this = array(value);
-}  // NOLINT(performance-noexcept-move-constructor)
+Proxy& Proxy::operator=(Proxy&& value) { return *this = array(value); }
 
 Proxy Proxy::part(unsigned axis, int first, int last) const {
     Proxy inner = state_->whole->part(axis, first, last);
