@@ -205,7 +205,9 @@ void check_program(uint64_t seed) {
 }  // namespace
 
 TEST_P(Backends, RandomGraphs) {
-    for (int program = 0; program < (is_full_run() ? 300 : 90); ++program) {
+    // Each step is a kernel of its own, and a GPU's compiler is slow.
+    const int usual = flashover::api::active_device().description.is_accelerator ? 20 : 90;
+    for (int program = 0; program < (is_full_run() ? 300 : usual); ++program) {
         if (const uint64_t seed = random(); sampled()) check_program(seed);
     }
 }

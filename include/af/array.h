@@ -26,44 +26,47 @@
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are operators and types
 #define AF_DECLARE_ASSIGNMENT(op, Value) self& operator op(const Value& value);
 #define AF_DECLARE_UPDATE(op) \
-    AF_DECLARE_ASSIGNMENT(op, array) AF_FOR_EACH_SCALAR(AF_DECLARE_ASSIGNMENT, op)
+    AF_FOR_EACH_SCALAR(AF_DECLARE_ASSIGNMENT, op) self& operator op(const array& value)
 
 /// What an array and a part of one can both do. Rows, columns and slices lie along axes 0, 1 and 2.
-#define AF_DECLARE_COMMON_MEMBERS                                                     \
-    AF_DECLARE_UPDATE(=)                                                              \
-    AF_DECLARE_UPDATE(+=)                                                             \
-    AF_DECLARE_UPDATE(-=) AF_DECLARE_UPDATE(*=) AF_DECLARE_UPDATE(/=) af_array get(); \
-    af_array get() const;                                                             \
-    dtype type() const;                                                               \
-    dim4 dims() const;                                                                \
-    dim_t dims(unsigned axis) const;                                                  \
-    unsigned numdims() const;                                                         \
-    dim_t elements() const;                                                           \
-    size_t bytes() const;                                                             \
-    bool isempty() const;                                                             \
-    bool isscalar() const;                                                            \
-    bool isvector() const;                                                            \
-    bool isrow() const;                                                               \
-    bool iscolumn() const;                                                            \
-    bool iscomplex() const;                                                           \
-    bool isreal() const { return !iscomplex(); }                                      \
-    bool isdouble() const;                                                            \
-    bool issingle() const;                                                            \
-    bool ishalf() const;                                                              \
-    bool isrealfloating() const;                                                      \
-    bool isfloating() const;                                                          \
-    bool isinteger() const;                                                           \
-    bool isbool() const;                                                              \
-    void eval() const;                                                                \
-    array copy() const;                                                               \
-    array as(dtype type) const;                                                       \
-    array T() const;                                                                  \
-    array H() const;                                                                  \
-    void host(void* to) const;                                                        \
-    template <typename Host>                                                          \
-    Host* host() const;                                                               \
-    template <typename Host>                                                          \
-    Host scalar() const;                                                              \
+#define AF_DECLARE_COMMON_MEMBERS                \
+    AF_DECLARE_UPDATE(=);                        \
+    AF_DECLARE_UPDATE(+=);                       \
+    AF_DECLARE_UPDATE(-=);                       \
+    AF_DECLARE_UPDATE(*=);                       \
+    AF_DECLARE_UPDATE(/=);                       \
+    af_array get();                              \
+    af_array get() const;                        \
+    dtype type() const;                          \
+    dim4 dims() const;                           \
+    dim_t dims(unsigned axis) const;             \
+    unsigned numdims() const;                    \
+    dim_t elements() const;                      \
+    size_t bytes() const;                        \
+    bool isempty() const;                        \
+    bool isscalar() const;                       \
+    bool isvector() const;                       \
+    bool isrow() const;                          \
+    bool iscolumn() const;                       \
+    bool iscomplex() const;                      \
+    bool isreal() const { return !iscomplex(); } \
+    bool isdouble() const;                       \
+    bool issingle() const;                       \
+    bool ishalf() const;                         \
+    bool isrealfloating() const;                 \
+    bool isfloating() const;                     \
+    bool isinteger() const;                      \
+    bool isbool() const;                         \
+    void eval() const;                           \
+    array copy() const;                          \
+    array as(dtype type) const;                  \
+    array T() const;                             \
+    array H() const;                             \
+    void host(void* to) const;                   \
+    template <typename Host>                     \
+    Host* host() const;                          \
+    template <typename Host>                     \
+    Host scalar() const;                         \
     AF_DECLARE_PARTS(row, rows) AF_DECLARE_PARTS(col, cols) AF_DECLARE_PARTS(slice, slices)
 
 #define AF_DECLARE_PARTS(one, several)         \

@@ -32,8 +32,9 @@ void Index::add(Term term) {
     const auto place = std::ranges::lower_bound(terms_, key(term), {}, key);
     if (place == terms_.end() || key(*place) != key(term)) {
         if (term.factor != 0) terms_.insert(place, term);
-    } else if ((place->factor += term.factor) == 0) {
-        terms_.erase(place);
+    } else {
+        place->factor += term.factor;
+        if (place->factor == 0) terms_.erase(place);
     }
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 using Kind = graph::Operation::Kind;
 using schedule::Bound;
-using schedule::only;
+
 using schedule::set_of;
 using schedule::Term;
 

@@ -78,7 +78,7 @@ Index Frame::at(const Affine& position, const Point& point) {
 }
 
 Index Frame::address(int slot, const Affine& position, const Point& point) {
-    const Index moving = steps(position, point);
+    Index moving = steps(position, point);
     if (position.offset == 0 && !slots_[slot].is_offset) return moving;
     const bool in_quads = builder.target().has_thread_groups && position.offset % 4 == 0;
     const Binding binding{in_quads ? Source::Quads : Source::Offset, slot, position.offset};

@@ -2,6 +2,8 @@
 
 #include "base/error.hpp"
 
+#include <bit>
+
 namespace flashover::api {
 namespace {
 
@@ -57,8 +59,7 @@ af_array make_handle(Array array) {
     place.array = std::move(array);
     const uint32_t generation = place.generation.load(std::memory_order_relaxed) + 1;
     place.generation.store(generation, std::memory_order_release);
-    return reinterpret_cast<af_array>(uintptr_t{generation} << 32 |
-                                      number);  // NOLINT(performance-no-int-to-ptr)
+    return std::bit_cast<af_array>(uintptr_t{generation} << 32 | number);
 }
 
 Array& get(af_array handle) { return find(handle).array; }

@@ -36,6 +36,7 @@ constexpr bool is_long = std::is_integral_v<T> && sizeof(T) == 8;
 
 }  // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments name templates
 #define DEFINE_REDUCTION(name, function)                                                         \
     array name(const array& x, int axis) { return call(function, x, axis_or_default(x, axis)); } \
     template <>                                                                                  \
@@ -71,6 +72,8 @@ constexpr bool is_long = std::is_integral_v<T> && sizeof(T) == 8;
         const T rounded = through_doubles<T>(af_i##name##_all, place, x);      \
         *value = is_long<T> && x.isinteger() ? name<T>(x) : rounded;           \
     }
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 DEFINE_REDUCTION(sum, af_sum)
 DEFINE_REDUCTION(product, af_product)

@@ -181,9 +181,8 @@ af_array Proxy::get() { return std::as_const(*this).get(); }
 af_array Proxy::get() const { return state_->lent.emplace(state_->read()).get(); }
 
 Proxy& Proxy::operator=(const array& value) { return state_->write(value), *this; }
-Proxy& Proxy::operator=(const Proxy& value) {
-    return *this = array(value);
-}  // NOLINT(bugprone-unhandled-self-assignment)
+// NOLINTNEXTLINE(bugprone-unhandled-self-assignment): the values are read first
+Proxy& Proxy::operator=(const Proxy& value) { return *this = array(value); }
 Proxy& Proxy::operator=(Proxy&& value) { return *this = array(value); }
 
 Proxy Proxy::part(unsigned axis, int first, int last) const {

@@ -222,7 +222,8 @@ FoldPlan plan_fold(const Body& body, const Target& target) {
     }
     plan.segment = span * std::max<int64_t>(longest_run / each, 1);
     if (is_row_kernel(body)) return plan;
-    plan.parts = std::max<int64_t>(std::min(rounds / threads, length / (2 * span)), 1);
+    plan.parts =
+        std::max<int64_t>(std::min(rounds / threads, length / std::max<int64_t>(2 * span, 64)), 1);
     if (length * outputs < 1 << 16) plan.parts = 1;
     // Parts take whole segments, so cut those to give every part the same number.
     const int64_t share = divide_up(length, plan.parts);
