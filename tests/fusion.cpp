@@ -207,6 +207,12 @@ TEST_P(Backends, ALoopSettlesOnAFewKernels) {
     EXPECT_TRUE(holds(x(end), {20000}));
     EXPECT_LE(meter.kernels(), 3);
     EXPECT_LE(meter.extra_bytes(), 3 * 256);
+
+    x.eval();
+    const Meter with_scalars;
+    for (int step = 0; step < 10000; ++step) x = x * 1.0F + 2.0F;
+    EXPECT_TRUE(holds(x(end), {40000}));
+    EXPECT_LE(with_scalars.kernels(), 3);
 }
 
 // Under CUDA, a long run of one tiny kernel is sent in batches.

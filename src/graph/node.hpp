@@ -41,7 +41,7 @@ struct Operation {
     Shape offsets;
 
     /// How many simple nodes it counts as. A costly function is also long to compile.
-    int weight() const { return 1 + (function != nullptr ? function->cost / 6 : 0); }
+    int weight() const { return 1 + (function != nullptr ? function->cost / 3 : 0); }
 };
 
 struct Storage;

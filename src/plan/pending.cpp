@@ -11,7 +11,7 @@ namespace {
 using graph::Node;
 
 constexpr auto relaxed = std::memory_order_relaxed;
-constexpr int64_t most_nodes = 256;
+constexpr int64_t most_nodes = 512;
 
 /// Buffers that only the graph keeps alive may come to this much, or twice the largest of them.
 constexpr int64_t spare_bytes = int64_t{64} << 20;

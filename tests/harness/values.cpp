@@ -10,7 +10,6 @@ namespace {
 using af::array;
 using af::dim4;
 using af::seq;
-using af::span;
 using flashover::DType;
 using flashover::Number;
 

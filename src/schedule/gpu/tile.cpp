@@ -183,14 +183,24 @@ private:
         return block;
     }
 
-    /// Moves each point inside rather than branch on it, so that its loads still overlap.
+    /// Moves each point inside rather than branch on it, so that a few loads still overlap.
     void fill_clamped(const Corner& corner) {
         const Axes& domain = tracer_.body.domain;
-        const Block block = block_at(corner);
+        const int along = pass_.block[1] > 1 ? 1 : 0;
+        const int64_t total = repeats_ * pass_.block[1], step = along == 0 ? spacing_ : 1;
+        const int64_t together = divide_up(total, divide_up(total, 6));
         Value is_needed = builder_.truth(true);
         for (const Range& range : region_)
             is_needed = is_needed & builder_.less(range.begin, range.end);
-        builder_.when(is_needed, [&] {
+        auto fill_from = [&](const Index& start) {
+            const Index first = corner[along] + builder_.least(start, total - together) * step;
+            Block block;
+            for (const Index& position : positions(first, together, step)) {
+                Corner own = corner;
+                own[along] = position;
+                for (Point& point : group_.block(own, {pass_.block[0], 1, 1}))
+                    block.push_back(std::move(point));
+            }
             Block moved = block;
             for (Point& point : moved) {
                 for (int place = 0; place < std::min(tile_rank, count_of(domain)); ++place) {
@@ -199,11 +209,12 @@ private:
                                               region_[place].end - 1);
                 }
             }
-            tracer_.bounds = Bounds::Clamp;
             for (int stage : pass_.stages)
                 tracer_.fill(stage, tiles_.at(stage), block, tracer_.evaluate(stage, moved));
-            tracer_.bounds = Bounds::Hold;
-        });
+        };
+        tracer_.bounds = Bounds::Clamp;
+        builder_.when(is_needed, [&] { builder_.loop(0, total, fill_from, together); });
+        tracer_.bounds = Bounds::Hold;
     }
 
     void one_by_one(const Corner& corner) {
