@@ -41,19 +41,15 @@ Peers = dict[str, Fn]
 VECTOR = 2**28  # Length of a large vector.
 MATRIX = 16384  # Side of a large matrix.
 IMAGE = 8192  # Side of an image.
-PIXELS = IMAGE**2
 PEER_TIMEOUT_S = 60
 
 
 @dataclass(frozen=True)
 class Bench:
-    """A workload: its inputs, each peer's way to compute it, and the least work it needs."""
+    """A workload: its inputs, and each peer's way to compute it."""
 
     inputs: Sequence[torch.Tensor]
     peers: Peers
-    nbytes: int
-    flops: int = 0
-    read_only: bool = False
 
 
 WORKLOADS: dict[str, Callable[[], Bench]] = {}
@@ -233,7 +229,7 @@ def fused(f: Fn) -> Fn:
 def axpy() -> Bench:
     peers = all_peers(fused(lambda x, y: 2.5 * x + y))
     peers["torch"] = lambda x, y: torch.add(y, x, alpha=2.5)
-    return Bench([rand(VECTOR), rand(VECTOR)], peers, 12 * VECTOR, 2 * VECTOR)
+    return Bench([rand(VECTOR), rand(VECTOR)], peers)
 
 
 @workload
@@ -250,33 +246,33 @@ def black_scholes() -> Bench:
         return call, call - spot + discounted
 
     n = 2**26
-    return Bench([rand(n) + 0.5 for _ in range(5)], all_peers(fused(prices)), 28 * n)
+    return Bench([rand(n) + 0.5 for _ in range(5)], all_peers(fused(prices)))
 
 
 @workload
 def sum_all() -> Bench:
     peers = all_peers(lambda x: x.sum())
-    return Bench([rand(MATRIX, MATRIX)], peers, 4 * MATRIX**2, read_only=True)
+    return Bench([rand(MATRIX, MATRIX)], peers)
 
 
 @workload
 def sum_slow() -> Bench:
     peers = all_peers(lambda x, _: x.sum(0)) | eager_peers(lambda x, ones: ones @ x, ":gemv")
     inputs = [rand(MATRIX, MATRIX), torch.ones(MATRIX, device="cuda")]
-    return Bench(inputs, peers, 4 * MATRIX**2, read_only=True)
+    return Bench(inputs, peers)
 
 
 @workload
 def sum_view() -> Bench:
     peers = all_peers(lambda x, y: (x[1:-1, 1:-1] * y[1:-1, 1:-1]).sum())
     inputs = [rand(MATRIX, MATRIX), rand(MATRIX, MATRIX)]
-    return Bench(inputs, peers, 8 * (MATRIX - 2) ** 2, read_only=True)
+    return Bench(inputs, peers)
 
 
 @workload
 def select() -> Bench:
     peers = all_peers(fused(lambda x, y, z: namespace(x).where(x > 0.5, y, z)))
-    return Bench([rand(VECTOR) for _ in range(3)], peers, 16 * VECTOR)
+    return Bench([rand(VECTOR) for _ in range(3)], peers)
 
 
 @workload
@@ -285,7 +281,7 @@ def lookup() -> Bench:
     index = torch.randint(rows, (rows // 2,), device="cuda", dtype=torch.int32)
     peers = all_peers(lambda x, i: x[i])
     peers["torch:index_select"] = lambda x, i: x.index_select(0, i)
-    return Bench([rand(rows, width), index], peers, len(index) * (8 * width + 4))
+    return Bench([rand(rows, width), index], peers)
 
 
 @workload
@@ -299,7 +295,7 @@ def assign() -> Bench:
         "jax": jax_in_place(lambda target, source: target.at[1:-1, 1:-1].set(source)),
     }
     n = MATRIX - 2
-    return Bench([rand(MATRIX, MATRIX), rand(n, n)], peers, 8 * n**2)
+    return Bench([rand(MATRIX, MATRIX), rand(n, n)], peers)
 
 
 def contiguous(x: Array) -> Array:
@@ -309,12 +305,12 @@ def contiguous(x: Array) -> Array:
 @workload
 def copy3d() -> Bench:
     peers = all_peers(lambda x: contiguous(x[3:-3, 3:-3, 3:-3]))
-    return Bench([rand(640, 640, 640)], peers, 8 * 634**3)
+    return Bench([rand(640, 640, 640)], peers)
 
 
 @workload
 def transpose() -> Bench:
-    return Bench([rand(MATRIX, MATRIX)], all_peers(lambda x: contiguous(x.T)), 8 * MATRIX**2)
+    return Bench([rand(MATRIX, MATRIX)], all_peers(lambda x: contiguous(x.T)))
 
 
 # ---- Signal processing ----
@@ -325,14 +321,14 @@ def convolve1() -> Bench:
     n, stencil = 2**26, Stencil.random(65)
     peers = stencil_peers(lambda apply, x: apply(stencil, x))
     peers["cupy:oaconvolve"] = lambda x: cp_signal.oaconvolve(x, stencil.cupy[::-1], "same")
-    return Bench([rand(n)], peers, 8 * n, 2 * 65 * n)
+    return Bench([rand(n)], peers)
 
 
 @workload
 def convolve2_5() -> Bench:
     stencil = Stencil.random(5, 5)
     peers = stencil_peers(lambda apply, x: apply(stencil, x[1:-1, 1:-1]))
-    return Bench([rand(IMAGE + 2, IMAGE + 2)], peers, 8 * PIXELS, 2 * 25 * PIXELS)
+    return Bench([rand(IMAGE + 2, IMAGE + 2)], peers)
 
 
 @workload
@@ -340,21 +336,21 @@ def convolve2_17() -> Bench:
     stencil = Stencil.random(17, 17)
     peers = stencil_peers(lambda apply, x: apply(stencil, x))
     peers["cupy:fft"] = lambda x: cp_signal.fftconvolve(x, stencil.cupy[::-1, ::-1], "same")
-    return Bench([rand(IMAGE, IMAGE)], peers, 8 * PIXELS, 2 * 289 * PIXELS)
+    return Bench([rand(IMAGE, IMAGE)], peers)
 
 
 @workload
 def convolve2_sep() -> Bench:
     stencils = [Stencil.random(1, 15), Stencil.random(15, 1)]
     peers = stencil_peers(lambda apply, x: chain(apply, stencils, x))
-    return Bench([rand(IMAGE, IMAGE)], peers, 8 * PIXELS, 2 * 30 * PIXELS)
+    return Bench([rand(IMAGE, IMAGE)], peers)
 
 
 @workload
 def convolve3() -> Bench:
     n, stencil = 384, Stencil.random(5, 5, 5)
     peers = stencil_peers(lambda apply, x: apply(stencil, x))
-    return Bench([rand(n, n, n)], peers, 8 * n**3, 2 * 125 * n**3)
+    return Bench([rand(n, n, n)], peers)
 
 
 # ---- Linear algebra ----
@@ -364,7 +360,7 @@ def convolve3() -> Bench:
 def matmul() -> Bench:
     n = 8192
     peers = {"cupy": cp.matmul, "torch": torch.matmul, "jax": jax.jit(jnp.matmul)}
-    return Bench([rand(n, n), rand(n, n)], peers, 12 * n**2, 2 * n**3)
+    return Bench([rand(n, n), rand(n, n)], peers)
 
 
 # ---- Pipelines ----
@@ -390,8 +386,7 @@ def P_pi() -> Bench:
         "compile": compiled(with_torch),
         "jax": functools.partial(with_jax, jax.random.key(0)),
     }
-    # Per point: half a Philox4x32-10 block of about 60 integer operations, and 4 flops.
-    return Bench([], peers, 0, 34 * VECTOR)
+    return Bench([], peers)
 
 
 @workload
@@ -417,7 +412,7 @@ def P_heat() -> Bench:
         "jax": jax_loop(lambda u: u.at[1:-1, 1:-1].set(interior(u)), steps),
         "jax:masked": iterated(jax.jit(masked), steps),
     }
-    return Bench([rand(IMAGE, IMAGE)], peers, steps * 8 * PIXELS, steps * 4 * PIXELS)
+    return Bench([rand(IMAGE, IMAGE)], peers)
 
 
 @workload
@@ -441,7 +436,7 @@ def P_life() -> Bench:
         "compile:taps": iterated(compiled(taps), steps),
         "jax:taps": iterated(jax.jit(taps), steps),
     }
-    return Bench([cast(rand(IMAGE, IMAGE) < 0.4, "uint8")], peers, steps * 2 * PIXELS)
+    return Bench([cast(rand(IMAGE, IMAGE) < 0.4, "uint8")], peers)
 
 
 @workload
@@ -455,7 +450,7 @@ def P_edges() -> Bench:
         smooth = chain(apply, blur, gray(rgb[0], rgb[1], rgb[2]))
         return strong(apply(sobel_x, smooth), apply(sobel_y, smooth))
 
-    return Bench([rand(3, IMAGE, IMAGE)], gaussian_peers(edges), 13 * PIXELS, 45 * PIXELS)
+    return Bench([rand(3, IMAGE, IMAGE)], gaussian_peers(edges))
 
 
 @workload
@@ -468,7 +463,7 @@ def P_harris() -> Bench:
         tensor = products(apply(diff_x, x), apply(diff_y, x))
         return response(*[chain(apply, blur, part) for part in tensor])
 
-    return Bench([rand(IMAGE, IMAGE)], gaussian_peers(harris), 8 * PIXELS, 74 * PIXELS)
+    return Bench([rand(IMAGE, IMAGE)], gaussian_peers(harris))
 
 
 @workload
@@ -480,7 +475,7 @@ def P_softmax() -> Bench:
         return e / e.sum(1)[:, None]
 
     peers = all_peers(softmax) | {"torch:builtin": lambda x: x.softmax(1)}
-    return Bench([rand(262144, 1024)], peers, 8 * 262144 * 1024)
+    return Bench([rand(262144, 1024)], peers)
 
 
 @workload
@@ -501,7 +496,7 @@ def P_kmeans() -> Bench:
     n, dims, k = 2**22, 16, 32
     inputs = [rand(n, dims), rand(k, dims), torch.arange(k, device="cuda", dtype=torch.int32)]
     peers = all_peers(gemm, ":gemm") | compiler_peers(masked, ":masked")
-    return Bench(inputs, peers, 4 * n * (dims + 1), 3 * n * k * dims)
+    return Bench(inputs, peers)
 
 
 @workload
@@ -520,7 +515,7 @@ def P_nbody() -> Bench:
         return tuple(a.sum(1) for a in pairs(x[:, None], y[:, None], z[:, None], x, y, z, mass))
 
     n = 32768
-    return Bench([rand(n) for _ in range(4)], all_peers(accelerations), 28 * n, 20 * n**2)
+    return Bench([rand(n) for _ in range(4)], all_peers(accelerations))
 
 
 @workload
@@ -537,7 +532,7 @@ def S_small() -> Bench:
         "compile": iterated(compiled(step), steps),
         "jax": iterated(jax.jit(step), steps),
     }
-    return Bench([rand(1024)], peers, steps * 8 * 1024, steps * 2 * 1024)
+    return Bench([rand(1024)], peers)
 
 
 # ---- Measuring ----
