@@ -66,3 +66,9 @@ if(FLASHOVER_DEVELOP)
   add_subdirectory(examples)
   add_subdirectory(tests)
 endif()
+
+# Each of these adds a part that has dependencies of its own, or says that it is left out.
+file(GLOB parts CONFIGURE_DEPENDS cmake/parts/*.cmake)
+foreach(part IN LISTS parts)
+  include(${part})
+endforeach()

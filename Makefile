@@ -7,8 +7,9 @@ JOBS ?= $(shell nproc)
 CMAKE_OPTIONS ?=
 
 LIBRARY_PACKAGES = g++ cmake ninja-build libboost-dev libfmt-dev libjpeg-dev libpng-dev zlib1g-dev \
-	opencl-c-headers libllvm16 libopenblas0 libgtest-dev
-TEST_PACKAGES = ocl-icd-libopencl1 pocl-opencl-icd
+	opencl-c-headers libllvm16 libopenblas0 libgtest-dev liblapacke-dev libfftw3-dev libtiff-dev \
+	libhwy-dev libclblast-dev libvkfft-dev libcairo2-dev libsdl2-dev
+TEST_PACKAGES = ocl-icd-libopencl1 pocl-opencl-icd xvfb xauth
 LINT_PACKAGES = clang-format-16 clang-tidy-16 python3-venv
 
 CODE = $(shell find bench examples include src tests -name '*.cpp' -o -name '*.hpp' -o -name '*.h' -o -name '*.c')

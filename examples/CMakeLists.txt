@@ -1,2 +1,6 @@
-add_executable(edges edges.cpp)
-target_link_libraries(edges PRIVATE af)
+file(GLOB programs CONFIGURE_DEPENDS *.cpp)
+foreach(program IN LISTS programs)
+  cmake_path(GET program STEM name)
+  add_executable(${name} ${program})
+  target_link_libraries(${name} PRIVATE af)
+endforeach()

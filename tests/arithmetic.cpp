@@ -1,6 +1,7 @@
 // Element-wise results against plain loops, and the accuracy of the maths functions.
 #include "harness/values.hpp"
 
+#include <flashover.h>
 #include <cmath>
 
 using namespace af;

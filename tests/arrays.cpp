@@ -7,6 +7,7 @@
 #include "api/c/boundary.hpp"
 #include "plan/host.hpp"
 
+#include <flashover.h>
 #include <numeric>
 #include <thread>
 

@@ -9,6 +9,7 @@
 
 #include <unistd.h>
 
+#include <flashover.h>
 #include <fstream>
 #include <map>
 

@@ -1,6 +1,8 @@
 // Bad input is refused at the call, by name and with the values, and changes nothing.
 #include "harness/values.hpp"
 
+#include <flashover.h>
+
 using namespace af;
 using namespace harness;
 

@@ -1,6 +1,7 @@
 // What fuses, counted in launches, kernels and bytes. Each result is checked too.
 #include "harness/values.hpp"
 
+#include <flashover.h>
 #include <utility>
 
 using namespace af;

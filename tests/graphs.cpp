@@ -3,6 +3,8 @@
 #include "backends/cuda/toolkit.hpp"
 #include "harness/values.hpp"
 
+#include <flashover.h>
+
 using namespace af;
 using namespace harness;
 

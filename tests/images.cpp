@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 #include "harness/values.hpp"
 
+#include <flashover.h>
 #include <png.h>
 #include <unistd.h>
 

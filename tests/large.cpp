@@ -1,6 +1,8 @@
 // Sizes where schedules change: many tiles, streaming stores, split folds and 64-bit positions.
 #include "harness/values.hpp"
 
+#include <flashover.h>
+
 using namespace af;
 using namespace harness;
 

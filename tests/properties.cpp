@@ -1,5 +1,7 @@
 #include "harness/property.hpp"
 
+#include <flashover.h>
+
 using namespace af;
 using namespace harness;
 

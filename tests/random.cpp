@@ -1,5 +1,6 @@
 #include "harness/values.hpp"
 
+#include <flashover.h>
 #include <cstring>
 
 using namespace af;

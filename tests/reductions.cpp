@@ -1,5 +1,7 @@
 #include "harness/values.hpp"
 
+#include <flashover.h>
+
 using namespace af;
 using namespace harness;
 

@@ -80,8 +80,175 @@ typedef enum {
 typedef enum { AF_CONV_DEFAULT, AF_CONV_EXPAND } af_conv_mode;
 typedef enum { AF_CONV_AUTO, AF_CONV_SPATIAL, AF_CONV_FREQ } af_conv_domain;
 
-/* How to read a matrix: as it is, transposed, transposed and conjugated, or conjugated. */
-typedef enum { AF_MAT_NONE = 0, AF_MAT_TRANS = 1, AF_MAT_CTRANS = 2, AF_MAT_CONJ = 4 } af_mat_prop;
+/* Which gradient of a convolution layer to compute. */
+typedef enum {
+    AF_CONV_GRADIENT_DEFAULT,
+    AF_CONV_GRADIENT_FILTER,
+    AF_CONV_GRADIENT_DATA,
+    AF_CONV_GRADIENT_BIAS
+} af_conv_gradient_type;
+
+/* Flags that can be combined. */
+typedef enum {
+    /* How to read a matrix: as it is, transposed, transposed and conjugated, or conjugated. */
+    AF_MAT_NONE = 0,
+    AF_MAT_TRANS = 1,
+    AF_MAT_CTRANS = 2,
+    AF_MAT_CONJ = 4,
+
+    /* What the caller promises about it. */
+    AF_MAT_UPPER = 32,
+    AF_MAT_LOWER = 64,
+    AF_MAT_DIAG_UNIT = 128,
+    AF_MAT_SYM = 512,
+    AF_MAT_POSDEF = 1024,
+    AF_MAT_ORTHOG = 2048,
+    AF_MAT_TRI_DIAG = 4096,
+    AF_MAT_BLOCK_DIAG = 8192
+} af_mat_prop;
+
+typedef enum {
+    AF_NORM_VECTOR_1,
+    AF_NORM_VECTOR_INF,
+    AF_NORM_VECTOR_2,
+    AF_NORM_VECTOR_P,
+    AF_NORM_MATRIX_1,
+    AF_NORM_MATRIX_INF,
+    AF_NORM_MATRIX_2,
+    AF_NORM_MATRIX_L_PQ,
+    AF_NORM_EUCLID = AF_NORM_VECTOR_2
+} af_norm_type;
+
+/* Every element, or the non-zero ones by rows, by columns, or with both coordinates. */
+typedef enum { AF_STORAGE_DENSE, AF_STORAGE_CSR, AF_STORAGE_CSC, AF_STORAGE_COO } af_storage;
+
+/* What a scan accumulates. */
+typedef enum { AF_BINARY_ADD, AF_BINARY_MUL, AF_BINARY_MIN, AF_BINARY_MAX } af_binary_op;
+
+/* The default takes the largest. */
+typedef enum {
+    AF_TOPK_DEFAULT = 0,
+    AF_TOPK_MIN = 1,
+    AF_TOPK_MAX = 2,
+    AF_TOPK_STABLE = 4,
+    AF_TOPK_STABLE_MIN = 5,
+    AF_TOPK_STABLE_MAX = 6
+} af_topk_function;
+
+/* A sample divides by n - 1; the others divide by n. */
+typedef enum { AF_VARIANCE_DEFAULT, AF_VARIANCE_SAMPLE, AF_VARIANCE_POPULATION } af_var_bias;
+
+typedef enum {
+    AF_RANDOM_ENGINE_PHILOX_4X32_10 = 100,
+    AF_RANDOM_ENGINE_THREEFRY_2X32_16 = 200,
+    AF_RANDOM_ENGINE_MERSENNE_GP11213 = 300,
+    AF_RANDOM_ENGINE_PHILOX = 100,
+    AF_RANDOM_ENGINE_THREEFRY = 200,
+    AF_RANDOM_ENGINE_MERSENNE = 300,
+    AF_RANDOM_ENGINE_DEFAULT = 100
+} af_random_engine_type;
+
+/* How to find values between samples. */
+typedef enum {
+    AF_INTERP_NEAREST,
+    AF_INTERP_LINEAR,
+    AF_INTERP_BILINEAR,
+    AF_INTERP_CUBIC,
+    AF_INTERP_LOWER,
+    AF_INTERP_LINEAR_COSINE,
+    AF_INTERP_BILINEAR_COSINE,
+    AF_INTERP_BICUBIC,
+    AF_INTERP_CUBIC_SPLINE,
+    AF_INTERP_BICUBIC_SPLINE
+} af_interp_type;
+
+/* What lies past an edge: zeros, a reflection, the edge itself, or the opposite side. */
+typedef enum { AF_PAD_ZERO, AF_PAD_SYM, AF_PAD_CLAMP_TO_EDGE, AF_PAD_PERIODIC } af_border_type;
+
+/* How many neighbours touch a pixel. */
+typedef enum { AF_CONNECTIVITY_4 = 4, AF_CONNECTIVITY_8 = 8 } af_connectivity;
+
+/* Sums of absolute and of squared differences, correlation, and the Hamming distance. A leading Z
+ * takes each side's mean away first, and a leading L scales one mean to the other. */
+typedef enum {
+    AF_SAD,
+    AF_ZSAD,
+    AF_LSAD,
+    AF_SSD,
+    AF_ZSSD,
+    AF_LSSD,
+    AF_NCC,
+    AF_ZNCC,
+    AF_SHD
+} af_match_type;
+
+typedef enum { AF_GRAY, AF_RGB, AF_HSV, AF_YCbCr } af_cspace_t;
+
+/* Named after their ITU-R recommendations. */
+typedef enum { AF_YCC_601 = 601, AF_YCC_709 = 709, AF_YCC_2020 = 2020 } af_ycc_std;
+
+/* Flags that can be combined. */
+typedef enum {
+    AF_MOMENT_M00 = 1,
+    AF_MOMENT_M01 = 2,
+    AF_MOMENT_M10 = 4,
+    AF_MOMENT_M11 = 8,
+    AF_MOMENT_FIRST_ORDER = 15
+} af_moment_type;
+
+typedef enum { AF_CANNY_THRESHOLD_MANUAL, AF_CANNY_THRESHOLD_AUTO_OTSU } af_canny_threshold;
+typedef enum { AF_FLUX_DEFAULT, AF_FLUX_QUADRATIC, AF_FLUX_EXPONENTIAL } af_flux_function;
+typedef enum { AF_DIFFUSION_DEFAULT, AF_DIFFUSION_GRAD, AF_DIFFUSION_MCDE } af_diffusion_eq;
+typedef enum { AF_INVERSE_DECONV_DEFAULT, AF_INVERSE_DECONV_TIKHONOV } af_inverse_deconv_algo;
+typedef enum {
+    AF_ITERATIVE_DECONV_DEFAULT,
+    AF_ITERATIVE_DECONV_LANDWEBER,
+    AF_ITERATIVE_DECONV_RICHARDSONLUCY
+} af_iterative_deconv_algo;
+typedef enum { AF_HOMOGRAPHY_RANSAC, AF_HOMOGRAPHY_LMEDS } af_homography_type;
+
+typedef enum {
+    AF_FIF_BMP = 0,
+    AF_FIF_JPEG = 2,
+    AF_FIF_PNG = 13,
+    AF_FIF_PPM = 14,
+    AF_FIF_PPMRAW = 15,
+    AF_FIF_TIFF = 18,
+
+    /* These are refused. */
+    AF_FIF_ICO = 1,
+    AF_FIF_JNG = 3,
+    AF_FIF_PSD = 20,
+    AF_FIF_HDR = 26,
+    AF_FIF_EXR = 29,
+    AF_FIF_JP2 = 31,
+    AF_FIF_RAW = 34
+} af_image_format;
+
+typedef enum {
+    AF_COLORMAP_DEFAULT,
+    AF_COLORMAP_SPECTRUM,
+    AF_COLORMAP_COLORS,
+    AF_COLORMAP_RED,
+    AF_COLORMAP_MOOD,
+    AF_COLORMAP_HEAT,
+    AF_COLORMAP_BLUE,
+    AF_COLORMAP_INFERNO,
+    AF_COLORMAP_MAGMA,
+    AF_COLORMAP_PLASMA,
+    AF_COLORMAP_VIRIDIS
+} af_colormap;
+
+typedef enum {
+    AF_MARKER_NONE,
+    AF_MARKER_POINT,
+    AF_MARKER_CIRCLE,
+    AF_MARKER_SQUARE,
+    AF_MARKER_TRIANGLE,
+    AF_MARKER_CROSS,
+    AF_MARKER_PLUS,
+    AF_MARKER_STAR
+} af_marker_type;
 
 #ifdef __cplusplus
 namespace af {
@@ -92,6 +259,29 @@ using Backend = af_backend;
 using convMode = af_conv_mode;
 using convDomain = af_conv_domain;
 using matProp = af_mat_prop;
+using convGradientType = af_conv_gradient_type;
+using trans = af_mat_prop;
+using normType = af_norm_type;
+using storage = af_storage;
+using binaryOp = af_binary_op;
+using topkFunction = af_topk_function;
+using varBias = af_var_bias;
+using randomEngineType = af_random_engine_type;
+using interpType = af_interp_type;
+using borderType = af_border_type;
+using connectivity = af_connectivity;
+using matchType = af_match_type;
+using CSpace = af_cspace_t;
+using YCCStd = af_ycc_std;
+using momentType = af_moment_type;
+using cannyThreshold = af_canny_threshold;
+using fluxFunction = af_flux_function;
+using diffusionEq = af_diffusion_eq;
+using inverseDeconvAlgo = af_inverse_deconv_algo;
+using iterativeDeconvAlgo = af_iterative_deconv_algo;
+using imageFormat = af_image_format;
+using ColorMap = af_colormap;
+using markerType = af_marker_type;
 
 }  // namespace af
 #endif

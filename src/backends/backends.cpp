@@ -1,5 +1,6 @@
 #include "backends/backends.hpp"
 
+#include "backends/vendor_libraries.hpp"
 #include "base/error.hpp"
 #include "runtime/trace.hpp"
 
@@ -26,6 +27,9 @@ const Found& find_once() {
         for (int index = 0; runtime::Device * device : result->devices) {
             device->description.backend = static_cast<int>(Which);
             device->description.index = index++;
+            device->linear_algebra = find_linear_algebra(*device);
+            device->fourier = find_fourier(*device);
+            device->sorter = find_sorter(*device);
         }
         return result;
     }();

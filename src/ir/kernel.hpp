@@ -128,6 +128,9 @@ enum class Access : uint32_t {
     Streaming,  // aligned, and not read again soon
 };
 
+/// How an atomic instruction combines a value into memory.
+enum class Update : uint8_t { Add, Least, Greatest };
+
 constexpr int32_t none = -1;
 
 /// Its place in Kernel::code names its result. It has no padding, so its bytes identify it.

@@ -3,6 +3,7 @@
 #include "plan/evaluate.hpp"
 #include "plan/patterns.hpp"
 #include "plan/views.hpp"
+#include "runtime/linear_algebra.hpp"
 
 namespace flashover::plan {
 namespace {
@@ -45,7 +46,7 @@ bool is_lazy(const Array& array) {
 }
 
 bool suits_matrix_library(const Array& left, const Array& right) {
-    return left.device().has_matrix_library() && is_floating(left.type()) &&
+    return left.device().linear_algebra != nullptr && is_floating(left.type()) &&
            left.type() != DType::F16 &&
            std::max({left.extent(0), left.extent(1), right.extent(1), batch_count(left)}) <=
                INT32_MAX;
@@ -59,14 +60,14 @@ Array multiply_by_library(const Array& left, const Array& right) {
     const Prepared first = prepare(left), second = prepare(right);
     auto storage = std::make_shared<graph::Storage>(
         runtime::Buffer(device.allocator, elements(shape) * size_of(left.type())));
-    device.multiply({left.type(),
-                     static_cast<int>(shape[0]),
-                     static_cast<int>(shape[1]),
-                     static_cast<int>(left.extent(1)),
-                     static_cast<int>(batch_count(left)),
-                     first.matrix,
-                     second.matrix,
-                     {storage->buffer.handle(), 0, shape[0], shape[0] * shape[1]}});
+    device.linear_algebra->multiply({left.type(),
+                                     static_cast<int>(shape[0]),
+                                     static_cast<int>(shape[1]),
+                                     static_cast<int>(left.extent(1)),
+                                     static_cast<int>(batch_count(left)),
+                                     first.matrix,
+                                     second.matrix,
+                                     {storage->buffer.handle(), 0, shape[0], shape[0] * shape[1]}});
     node->attach(std::move(storage), dense_strides(shape), 0);
     return Array(std::move(node));
 }

@@ -19,21 +19,15 @@ public:
     virtual void launch(std::span<const uint64_t> words, int64_t groups, int64_t work) const = 0;
 };
 
-/// A column-major matrix, or a batch of them `batch_stride` elements apart.
-struct Matrix {
-    enum class Use { Plain, Transposed, Adjoint };
-    void* buffer = nullptr;
-    int64_t offset = 0;
-    int64_t column_stride = 0;
-    int64_t batch_stride = 0;
-    Use use = Use::Plain;
-};
+class LinearAlgebra;
+class Fourier;
+class Sorter;
 
-/// result = left * right, where `depth` is the length that they share. Sizes fit 32 bits.
-struct MatrixProduct {
-    DType type = DType::F32;
-    int rows = 0, columns = 0, depth = 0, batch = 1;
-    Matrix left, right, result;
+/// The driver's own objects, for vendor libraries and users' kernels. Null where it has none.
+struct Native {
+    void* device = nullptr;
+    void* context = nullptr;
+    void* queue = nullptr;
 };
 
 struct Description {
@@ -71,9 +65,13 @@ public:
     virtual std::shared_ptr<Executable> load(const ir::Kernel& kernel,
                                              const std::string& binary) = 0;
 
-    /// Whether a vendor library multiplies f32, f64, c32 and c64 matrices here.
-    virtual bool has_matrix_library() { return false; }
-    virtual void multiply(const MatrixProduct&) {}
+    /// Also makes the device current on this thread, and puts every earlier launch in the queue.
+    virtual Native native() { return {}; }
+
+    /// Vendor libraries. Null where there is none.
+    LinearAlgebra* linear_algebra = nullptr;
+    Fourier* fourier = nullptr;
+    Sorter* sorter = nullptr;
 };
 
 }  // namespace flashover::runtime

@@ -7,6 +7,7 @@
 #include "ir/interpreter.hpp"
 #include "runtime/trace.hpp"
 
+#include <af/backend.h>
 #include <cstring>
 #include <map>
 

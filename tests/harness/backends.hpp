@@ -3,9 +3,13 @@
 
 #include "runtime/device.hpp"
 
-#include <flashover.h>
 #include <gtest/gtest.h>
 
+#include <af/arith.h>
+#include <af/array.h>
+#include <af/data.h>
+#include <af/exception.h>
+#include <flashover/runtime.h>
 #include <random>
 
 namespace harness {

@@ -2,6 +2,7 @@
 
 #include "api/c/boundary.hpp"
 
+#include <af/blas.h>
 #include <cstring>
 
 namespace harness {

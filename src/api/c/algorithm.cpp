@@ -5,6 +5,9 @@
 #include "plan/evaluate.hpp"
 #include "plan/host.hpp"
 
+#include <af/algorithm.h>
+#include <af/statistics.h>
+
 using namespace flashover;
 using namespace flashover::api;
 

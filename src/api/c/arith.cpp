@@ -3,6 +3,8 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "plan/host.hpp"
 
+#include <af/arith.h>
+
 using namespace flashover;
 using namespace flashover::api;
 using ir::Maths;

@@ -5,6 +5,8 @@
 #include "plan/patterns.hpp"
 #include "plan/views.hpp"
 
+#include <af/array.h>
+
 using namespace flashover;
 using namespace flashover::api;
 

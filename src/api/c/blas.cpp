@@ -3,6 +3,8 @@
 #include "ops/linear/matmul.hpp"
 #include "ops/shape/shape.hpp"
 
+#include <af/blas.h>
+
 using namespace flashover;
 using namespace flashover::api;
 
@@ -14,6 +16,7 @@ Array used_as(const Array& x, af_mat_prop use) {
     case AF_MAT_TRANS: return ops::transpose(x);
     case AF_MAT_CTRANS: return ops::transpose(ops::conjugate(x));
     case AF_MAT_CONJ: return ops::conjugate(x);
+    default: break;
     }
     fail(Cause::Argument, "{} is not a way to read a matrix", static_cast<int>(use));
 }

@@ -3,6 +3,7 @@
 #include "backends/backends.hpp"
 #include "ops/elementwise/elementwise.hpp"
 
+#include <af/exception.h>
 #include <algorithm>
 #include <cstring>
 

@@ -4,7 +4,7 @@
 #include "api/c/handles.hpp"
 #include "base/error.hpp"
 
-#include <arrayfire.h>
+#include <af/defines.h>
 
 namespace flashover::api {
 

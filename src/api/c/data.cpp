@@ -2,6 +2,9 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/shape/shape.hpp"
 
+#include <af/arith.h>
+#include <af/data.h>
+
 using namespace flashover;
 using namespace flashover::api;
 

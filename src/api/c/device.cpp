@@ -5,8 +5,9 @@
 #include "runtime/thread_pool.hpp"
 #include "runtime/trace.hpp"
 
-#include <flashover.h>
-
+#include <af/backend.h>
+#include <af/device.h>
+#include <flashover/runtime.h>
 #include <bit>
 #include <cstring>
 

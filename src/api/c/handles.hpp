@@ -1,5 +1,4 @@
-// A handle is a place in a table and that place's generation, so a stale one is seen for what it
-// is.
+// The handles of arrays.
 #pragma once
 
 #include "graph/array.hpp"

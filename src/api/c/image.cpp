@@ -7,6 +7,8 @@
 #include "plan/evaluate.hpp"
 #include "plan/host.hpp"
 
+#include <af/image.h>
+
 using namespace flashover;
 using namespace flashover::api;
 

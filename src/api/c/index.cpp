@@ -2,6 +2,7 @@
 #include "api/c/boundary.hpp"
 #include "ops/shape/shape.hpp"
 
+#include <af/index.h>
 #include <algorithm>
 #include <cmath>
 

@@ -2,6 +2,8 @@
 
 #include "api/c/boundary.hpp"
 
+#include <af/random.h>
+
 using namespace flashover;
 using namespace flashover::api;
 

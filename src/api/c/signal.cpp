@@ -1,6 +1,8 @@
 #include "api/c/boundary.hpp"
 #include "ops/signal/convolve.hpp"
 
+#include <af/signal.h>
+
 using namespace flashover;
 using namespace flashover::api;
 

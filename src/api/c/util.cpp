@@ -3,6 +3,7 @@
 #include "ops/shape/shape.hpp"
 #include "plan/host.hpp"
 
+#include <af/util.h>
 #include <iostream>
 
 using namespace flashover;

@@ -1,5 +1,8 @@
 #include "api/cpp/wrap.hpp"
 
+#include <af/algorithm.h>
+#include <af/statistics.h>
+
 namespace af {
 
 using namespace wrap;

@@ -1,5 +1,7 @@
 #include "api/cpp/wrap.hpp"
 
+#include <af/arith.h>
+#include <af/device.h>
 #include <cmath>
 
 namespace af {

@@ -1,6 +1,10 @@
 // The array class and its parts.
 #include "api/cpp/wrap.hpp"
 
+#include <af/arith.h>
+#include <af/blas.h>
+#include <af/device.h>
+#include <af/util.h>
 #include <array>
 #include <memory>
 #include <optional>

@@ -1,6 +1,10 @@
 // The small types: exception, dim4, seq and index.
 #include "api/cpp/wrap.hpp"
 
+#include <af/constants.h>
+#include <af/device.h>
+#include <af/exception.h>
+#include <af/util.h>
 #include <algorithm>
 #include <cmath>
 #include <cstdio>

@@ -1,5 +1,7 @@
 #include "api/cpp/wrap.hpp"
 
+#include <af/blas.h>
+
 namespace af {
 
 array matmul(const array& left, const array& right, matProp left_use, matProp right_use) {

@@ -1,6 +1,10 @@
 // Making arrays and rearranging them.
 #include "api/cpp/wrap.hpp"
 
+#include <af/arith.h>
+#include <af/blas.h>
+#include <af/random.h>
+
 namespace af {
 
 using namespace wrap;

@@ -1,7 +1,10 @@
 // Backends, devices, memory and printing.
 #include "api/cpp/wrap.hpp"
 
-#include <flashover.h>
+#include <af/backend.h>
+#include <af/device.h>
+#include <af/util.h>
+#include <flashover/runtime.h>
 
 namespace af {
 

@@ -1,5 +1,8 @@
 #include "api/cpp/wrap.hpp"
 
+#include <af/arith.h>
+#include <af/image.h>
+
 namespace af {
 
 using namespace wrap;

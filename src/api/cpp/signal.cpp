@@ -1,5 +1,7 @@
 #include "api/cpp/wrap.hpp"
 
+#include <af/signal.h>
+
 namespace af {
 
 using wrap::call;

@@ -1,7 +1,8 @@
 // The C++ interface is a thin layer over the C one, and uses nothing else.
 #pragma once
 
-#include <arrayfire.h>
+#include <af/array.h>
+#include <af/data.h>
 
 #include <string>
 

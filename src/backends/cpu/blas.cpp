@@ -13,7 +13,7 @@ template <typename Scale>
 using Gemm = void (*)(int, int, int, int, int, int, Scale, const void*, int, const void*, int,
                       Scale, void*, int);
 
-struct Blas {
+struct OpenBlas {
     runtime::Library library{{"libopenblas.so.0"},
                              "OpenBLAS, which multiplies matrices on the CPU"};
     Gemm<float> f32 = library["cblas_sgemm"];
@@ -24,8 +24,8 @@ struct Blas {
 
 }  // namespace
 
-void multiply(const runtime::MatrixProduct& product) {
-    static const auto* const blas = new Blas;
+void Blas::multiply(const runtime::MatrixProduct& product) {
+    static const auto* const blas = new OpenBlas;
     blas->set_threads(runtime::thread_count());
     auto run = [&](auto gemm, auto one, auto zero) {
         constexpr int column_major = 102, plain = 111;

@@ -1,10 +1,13 @@
 // Matrix products through OpenBLAS.
 #pragma once
 
-#include "runtime/device.hpp"
+#include "runtime/linear_algebra.hpp"
 
 namespace flashover::backends::cpu {
 
-void multiply(const runtime::MatrixProduct& product);
+class Blas final : public runtime::LinearAlgebra {
+public:
+    void multiply(const runtime::MatrixProduct& product) override;
+};
 
 }  // namespace flashover::backends::cpu

@@ -1,7 +1,6 @@
 // The host's cores. A launch has finished by the time it returns.
 #include "backends/backends.hpp"
 #include "backends/cpu/assembler.hpp"
-#include "backends/cpu/blas.hpp"
 #include "base/layout.hpp"
 #include "emit/llvm.hpp"
 #include "runtime/library.hpp"
@@ -118,9 +117,6 @@ public:
                                               const std::string& binary) override {
         return std::make_shared<CpuKernel>(cpu::link(binary), kernel.scratch_bytes() > 0);
     }
-
-    bool has_matrix_library() override { return true; }
-    void multiply(const runtime::MatrixProduct& product) override { cpu::multiply(product); }
 
 private:
     static void copy(void* to, const void* from, int64_t bytes) {

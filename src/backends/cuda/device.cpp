@@ -116,14 +116,7 @@ public:
         return std::make_shared<CudaKernel>(*this, stream_, kernel, binary);
     }
 
-    bool has_matrix_library() override { return true; }
-
-    void multiply(const runtime::MatrixProduct& product) override {
-        Ref stream = stream_.enter();
-        const std::lock_guard lock(blas_mutex_);  // a handle serves one thread at a time
-        if (!blas_) blas_.emplace(stream);
-        blas_->multiply(product);
-    }
+    runtime::Native native() override { return {.queue = stream_.enter()}; }
 
 private:
     int attribute(cuda::Attribute which) const {
@@ -134,8 +127,6 @@ private:
 
     int device_, capability_ = 0;
     cuda::Stream stream_;
-    std::mutex blas_mutex_;
-    std::optional<cuda::Blas> blas_;
 };
 
 }  // namespace

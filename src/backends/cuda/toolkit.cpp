@@ -1,7 +1,6 @@
 #include "backends/cuda/toolkit.hpp"
 
 #include "base/error.hpp"
-#include "base/number.hpp"
 #include "runtime/library.hpp"
 #include "runtime/trace.hpp"
 
@@ -9,16 +8,6 @@
 
 namespace flashover::backends::cuda {
 namespace {
-
-std::vector<std::string> library_names(const char* stem) {
-    std::vector<std::string> names;
-    for (const std::string& root :
-         {std::string(), runtime::environment("CUDA_HOME"), std::string("/usr/local/cuda")})
-        for (int version : {13, 12})
-            names.push_back(
-                fmt::format("{}{}lib{}.so.{}", root, root.empty() ? "" : "/lib64/", stem, version));
-    return names;
-}
 
 struct Nvrtc {
     runtime::Library library{library_names("nvrtc"), "NVRTC, which compiles kernels for CUDA"};
@@ -47,35 +36,17 @@ const Nvrtc& nvrtc() {
     return *only;
 }
 
-struct Cublas {
-    using Gemm = int (*)(void*, int, int, int, int, int, const void*, const void*, int, int64_t,
-                         const void*, int, int64_t, const void*, void*, int, int64_t, int);
-
-    runtime::Library library{library_names("cublas"),
-                             "cuBLAS, which multiplies matrices under CUDA"};
-    int (*create)(void**) = library["cublasCreate_v2"];
-    int (*set_stream)(void*, void*) = library["cublasSetStream_v2"];
-    const char* (*describe)(int) = library["cublasGetStatusString"];
-
-    /// In the order of DType.
-    std::array<Gemm, 4> gemm{
-        library["cublasSgemmStridedBatched"], library["cublasCgemmStridedBatched"],
-        library["cublasDgemmStridedBatched"], library["cublasZgemmStridedBatched"]};
-
-    void check(int status) const {
-        constexpr int allocation_failed = 3;
-        if (status != 0)
-            fail(status == allocation_failed ? Cause::Memory : Cause::Driver, "cuBLAS: {}",
-                 describe(status));
-    }
-};
-
-const Cublas& cublas() {
-    static const auto* const only = new Cublas;
-    return *only;
-}
-
 }  // namespace
+
+std::vector<std::string> library_names(const char* stem) {
+    std::vector<std::string> names;
+    for (const std::string& root :
+         {std::string(), runtime::environment("CUDA_HOME"), std::string("/usr/local/cuda")})
+        for (int version : {13, 12})
+            names.push_back(
+                fmt::format("{}{}lib{}.so.{}", root, root.empty() ? "" : "/lib64/", stem, version));
+    return names;
+}
 
 Target target_for(int multiprocessors) {
     return {.has_thread_groups = true,
@@ -117,26 +88,6 @@ std::string compile(const std::string& source, int capability) {
     if (api.compile(program, options.size(), options.data()) != 0)
         fail(Cause::Internal, "NVRTC refused a kernel: {}", api.fetch(program, "ProgramLog"));
     return api.fetch(program, is_exact ? "CUBIN" : "PTX");
-}
-
-Blas::Blas(void* stream) {
-    cublas().check(cublas().create(&handle_));
-    cublas().check(cublas().set_stream(handle_, stream));
-}
-
-void Blas::multiply(const runtime::MatrixProduct& product) const {
-    const auto& [type, rows, columns, depth, batch, left, right, result] = product;
-    auto start = [&](const runtime::Matrix& matrix) {
-        return static_cast<char*>(matrix.buffer) + matrix.offset * size_of(product.type);
-    };
-    auto stride = [](const runtime::Matrix& matrix) {
-        return static_cast<int>(matrix.column_stride);
-    };
-    alignas(16) const std::array<uint64_t, 2> one{Number(type, 1).bits(0), 0}, zero{};
-    cublas().check(cublas().gemm.at(static_cast<size_t>(type))(
-        handle_, static_cast<int>(left.use), static_cast<int>(right.use), rows, columns, depth,
-        &one, start(left), stride(left), left.batch_stride, start(right), stride(right),
-        right.batch_stride, &zero, start(result), stride(result), result.batch_stride, batch));
 }
 
 }  // namespace flashover::backends::cuda

@@ -14,14 +14,7 @@ std::string compiler_version();
 /// Machine code for a compute capability such as 90, or PTX if NVRTC is older than the GPU.
 std::string compile(const std::string& source, int capability);
 
-/// A cuBLAS handle on one stream of the current context.
-class Blas {
-public:
-    explicit Blas(void* stream);
-    void multiply(const runtime::MatrixProduct& product) const;
-
-private:
-    void* handle_ = nullptr;
-};
+/// Where the toolkit's library `stem`, such as "cublas", may be.
+std::vector<std::string> library_names(const char* stem);
 
 }  // namespace flashover::backends::cuda

@@ -145,6 +145,11 @@ public:
         check(cl().finish(queue_), "finish its work");
     }
 
+    runtime::Native native() override {
+        start();
+        return {device_, context_, queue_};
+    }
+
     std::string source(const ir::Kernel& kernel) override {
         return emit::c_source(kernel, emit::Dialect::OpenCl);
     }

@@ -1,0 +1,21 @@
+// Running folds, which accumulate in their operand's type, and compaction.
+#pragma once
+
+#include "plan/collective.hpp"
+
+namespace flashover::ops {
+
+using plan::Prefix;
+
+/// Least and Greatest skip NaN.
+enum class Running { Sum, Product, Least, Greatest };
+
+Array scan(const Array& x, int axis, Running how = Running::Sum, Prefix prefix = Prefix::Inclusive);
+
+/// Starts again wherever a key differs from the one before it.
+Array scan_by_key(const Array& keys, const Array& x, int axis, Running how, Prefix prefix);
+
+/// The flat indices of the non-zero elements, as a vector of u32, or of s64 if asked.
+Array where(const Array& x, DType type = DType::U32);
+
+}  // namespace flashover::ops
