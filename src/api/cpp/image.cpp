@@ -7,9 +7,6 @@ namespace af {
 
 using namespace wrap;
 
-array loadImage(const char* path, bool is_color) { return call(af_load_image, path, is_color); }
-void saveImage(const char* path, const array& image) { check(af_save_image(path, image.get())); }
-bool isImageIOAvailable() { return call(af_is_image_io_available); }
 array rgb2gray(const array& image, float red, float green, float blue) {
     return call(af_rgb2gray, image, red, green, blue);
 }
