@@ -12,7 +12,7 @@ LIBRARY_PACKAGES = g++ cmake ninja-build libboost-dev libfmt-dev libjpeg-dev lib
 TEST_PACKAGES = ocl-icd-libopencl1 pocl-opencl-icd xvfb xauth
 LINT_PACKAGES = clang-format-16 clang-tidy-16 python3-venv
 
-CODE = $(shell find bench examples include src tests -name '*.cpp' -o -name '*.hpp' -o -name '*.h' -o -name '*.c')
+CODE = $(shell find $(wildcard bench examples include plugins src tests) -regex '.*\.\(cpp\|hpp\|h\|c\|cu\)')
 PEERS = build/peers-$(if $(filter cpu,$(BACKEND)),cpu,gpu)
 TOOLS = build/tools
 

@@ -18,6 +18,8 @@ enum class Cause {
     MixedDevices,
     Device,
     Unsupported,
+    NotConfigured,
+    NoGraphics,
     NoDoubles,
     Memory,
     Library,

@@ -36,6 +36,9 @@ struct Target {
     /// Outputs this large bypass the cache; 0 if none do.
     int64_t streaming_bytes = 0;
 
+    /// Groups start in the order of their numbers, so one may wait for those before it.
+    bool starts_groups_in_order = false;
+
     bool operator==(const Target&) const = default;
 };
 

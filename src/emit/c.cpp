@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace flashover::emit {
 namespace {
@@ -31,6 +32,13 @@ struct Spelling {
     const char* to_half;
     const char* prefetch;
     const char* float_suffix;
+
+    // For 32 and for 64 bits.
+    std::array<const char*, 2> count_bits, leading_zeros;
+    std::array<std::array<const char*, 4>, 2> atomics;  // each Update, then compare and swap
+    const char* wide_integer;                           // as atomic functions spell it
+    const char* atomics_preamble;
+    std::array<const char*, 2> add_float;  // tried before a loop of swaps
 };
 
 constexpr Spelling cuda{
@@ -53,6 +61,15 @@ constexpr Spelling cuda{
     .to_half = R"(ushort y; asm("cvt.rn.f16.f32 %0, %1;" : "=h"(y) : "f"(x)); return y;)",
     .prefetch = R"(asm volatile("prefetch.global.L1 [%0];" : : "l"(x));)",
     .float_suffix = "f",
+    .count_bits = {"__popc", "__popcll"},
+    .leading_zeros = {"__clz", "__clzll"},
+    .atomics = {{{"atomicAdd", "atomicMin", "atomicMax", "atomicCAS"},
+                 {"atomicAdd", "atomicMin", "atomicMax", "atomicCAS"}}},
+    .wide_integer = "long long",
+    .atomics_preamble = "",
+    // The f32 instruction flushes subnormals, which shows only beside a tiny addend.
+    .add_float = {"if (fabsf(x) >= 0x1p-100f) return atomicAdd(to, x);",
+                  "return atomicAdd(to, x);"},
 };
 
 constexpr Spelling opencl{
@@ -72,11 +89,24 @@ constexpr Spelling opencl{
     .to_half = "ushort y; vstore_half_rte(x, 0, (__private half*)&y); return y;",
     .prefetch = "prefetch(x, 1);",
     .float_suffix = "",
+    .count_bits = {"popcount", "popcount"},
+    .leading_zeros = {"clz", "clz"},
+    .atomics = {{{"atomic_add", "atomic_min", "atomic_max", "atomic_cmpxchg"},
+                 {"atom_add", "atom_min", "atom_max", "atom_cmpxchg"}}},
+    .wide_integer = "long",
+    .atomics_preamble =
+        "#ifdef cl_khr_int64_extended_atomics\n"
+        "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
+        "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n#endif\n",
+    .add_float = {"", ""},
 };
 
 // Only NVIDIA devices report subgroups, and both of their compilers take PTX.
 constexpr const char* exchange_body =
     R"(uint y; asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=r"(y) : "r"(x), "r"(bits)); return y;)";
+
+constexpr const char* vote_body =
+    R"(uint y; asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }" : "=r"(y) : "r"(x)); return y;)";
 
 std::string type_name(Scalar scalar, int lanes = 1) {
     constexpr std::array names{"bool", "char", "uchar", "short", "ushort", "int",
@@ -98,6 +128,8 @@ public:
         helper(Op::Prefetch, format("void read_ahead({}const char* x)", spelling_.buffer),
                spelling_.prefetch);
         helper(Op::Exchange, "uint exchange(uint x, int bits)", exchange_body);
+        helper(Op::Vote, "uint vote(uint x)", vote_body);
+        atomic_helpers();
         if (kernel_.is_batched) return print_batched();
         std::vector<std::string> parameters;
         std::string scratch;
@@ -148,10 +180,47 @@ private:
             text_ += format("{} {} {{ {} }}\n", spelling_.function, signature, body);
     }
 
+    void atomic_helpers() {
+        std::set<Scalar> used;
+        for (const Instruction& in : kernel_.code)
+            if (in.op == Op::Atomic) used.insert(in.scalar);
+        if (!used.empty()) text_ += spelling_.atomics_preamble;
+        for (Scalar scalar : used) {
+            if (!is_float(scalar)) continue;
+            const Scalar bits = unsigned_of(scalar);
+            text_ += format(
+                "{0} {1} add_{1}({2}{1}* to, {1} x) {{ {3} for ({4} seen = as_{4}(*to), old;;) {{ "
+                "old = seen; "
+                "seen = {5}(({2}{6}*)to, old, as_{4}(as_{1}(old) + x)); if (seen == old) return "
+                "as_{1}(old); }} }}\n",
+                spelling_.function, type_name(scalar), spelling_.buffer,
+                spelling_.add_float[size_of(scalar) / 8], type_name(bits),
+                spelling_.atomics[size_of(scalar) / 8][3], atomic_type(bits));
+        }
+    }
+
+    std::string atomic_type(Scalar scalar) const {
+        return format("{}{}", is_signed(scalar) ? "" : "unsigned ",
+                      size_of(scalar) == 8 ? spelling_.wide_integer : "int");
+    }
+
+    std::string atomic(const Instruction& in) const {
+        if (is_float(in.scalar))
+            return format("add_{}(&{}, {})", type_name(in.scalar), place(in), operand(1));
+        const std::string type =
+            atomic_type(in.update == Update::Add ? unsigned_of(in.scalar) : in.scalar);
+        return format("{0}(({1}{2}*)&{3}, ({2}){4})",
+                      spelling_.atomics[size_of(in.scalar) / 8][static_cast<size_t>(in.update)],
+                      space(kernel_.memories[in.memory]), type, place(in), operand(1));
+    }
+
+    const char* space(const Memory& memory) const {
+        if (dialect_ == Dialect::Cuda) return "";
+        return memory.is_buffer() ? spelling_.buffer : spelling_.scratch;
+    }
+
     std::string pointee(const Memory& memory, int lanes) const {
-        const char* space = memory.is_buffer() ? spelling_.buffer : spelling_.scratch;
-        return format("{}{}{}", dialect_ == Dialect::Cuda ? "" : space,
-                      memory.kind == Memory::Kind::Input ? "const " : "",
+        return format("{}{}{}", space(memory), memory.kind == Memory::Kind::Input ? "const " : "",
                       type_name(memory.scalar, lanes));
     }
 
@@ -167,6 +236,9 @@ private:
 
     std::string place(const Instruction& in) const {
         ensure(kernel_.code[in.operands[0]].lanes == 1, "a thread to name one address");
+        if (in.access == Access::Volatile)
+            return format("((volatile {}*)m{} + {})[{}]", pointee(kernel_.memories[in.memory], 1),
+                          in.memory, operand(0), in.immediate);
         if (in.lanes == 1) return format("(m{} + {})[{}]", in.memory, operand(0), in.immediate);
         ensure(in.access != Access::Plain, "a thread's vectors to be aligned");
         return format("*({}*)(m{} + {} + {})", pointee(kernel_.memories[in.memory], in.lanes),
@@ -245,6 +317,12 @@ private:
         case Op::Call: return maths(in, name(static_cast<Maths>(in.immediate)));
         case Op::Extract: return format("{}.{}", operand(0), "xyzw"[in.immediate]);
         case Op::Exchange: return format("exchange({}, {})", operand(0), in.immediate);
+        case Op::Vote: return format("vote({})", operand(0));
+        case Op::CountBits:
+            return format("{}({})", spelling_.count_bits[size_of(in.scalar) / 8], operand(0));
+        case Op::LeadingZeros:
+            return format("{}({})", spelling_.leading_zeros[size_of(in.scalar) / 8], operand(0));
+        case Op::Atomic: return atomic(in);
         case Op::Load: return place(in);
         default: fail(Cause::Internal, "a thread of a group cannot run '{}'", name(in.op));
         }
@@ -276,6 +354,7 @@ private:
             line("for ({0} {1} = {2}; {1} < {3}; {1} += {4}) {{", type, self, operand(0),
                  operand(1), in.immediate);
             break;
+        case Op::Break: line("if ({}) break;", operand(0)); break;
         case Op::If: line("if ({}) {{", operand(0)); break;
         case Op::Else: line("}} else {{"); break;
         case Op::End: line("}}"); break;

@@ -254,6 +254,17 @@ private:
             return call("void", "llvm.prefetch.p0",
                         {{"ptr", at}, {"i32", "0"}, {"i32", "2"}, {"i32", "1"}});
         }
+        if (in.op == Op::Atomic) {
+            const char* how = in.update == Update::Add     ? "add"
+                              : in.update == Update::Least ? "min"
+                                                           : "max";
+            const bool is_unsigned = in.update != Update::Add && !is_signed(in.scalar);
+            return define("atomicrmw {}{} ptr {}, {} monotonic",
+                          is_float(in.scalar) ? "f"
+                          : is_unsigned       ? "u"
+                                              : "",
+                          how, at, operand(1).typed());
+        }
         const int size = size_of(in.scalar);
         if (source(0).lanes > 1) {
             const std::string types = format("{}.v{}p0", suffix(in.scalar, in.lanes), in.lanes);
@@ -290,6 +301,11 @@ private:
             return {};
         }
         const size_t start = open_.back();
+        if (in.op == Op::Break) {
+            line("br i1 {0}, label %after{1}, label %stay{2}\nstay{2}:", operand(0).text, start,
+                 id_);
+            return {};
+        }
         const Instruction& opening = kernel_.code[start];
         open_.pop_back();
         if (in.op == Op::Else) {
@@ -357,6 +373,14 @@ private:
                           operand(2).typed());
         case Op::Convert: return convert(in);
         case Op::Bitcast: return cast("bitcast", operand(0), type).text;
+        case Op::CountBits: return intrinsic(in, "ctpop");
+        case Op::LeadingZeros:
+            return call(type, "llvm.ctlz." + suffix(in.scalar, in.lanes),
+                        {operand(0), {"i1", "false"}});
+        case Op::Vote: {
+            const Operand bits = cast("bitcast", operand(0), format("i{}", source(0).lanes));
+            return source(0).lanes == 32 ? bits.text : cast("zext", bits, type).text;
+        }
         case Op::FromHalf: return cast("fpext", cast("bitcast", operand(0), halves), type).text;
         case Op::ToHalf: return cast("bitcast", cast("fptrunc", operand(0), halves), type).text;
         case Op::MultiplyAdd: return intrinsic(in, "fma");
@@ -376,6 +400,7 @@ private:
                           in.immediate);
         case Op::Load:
         case Op::Store:
+        case Op::Atomic:
         case Op::Prefetch: return access(in);
         case Op::Variable:
             entry_ += format("  %v{} = alloca {}\n", id_, type);
@@ -383,6 +408,7 @@ private:
         case Op::Get: return define("load {}, ptr {}", type, operand(0).text);
         case Op::Set: line("store {}, ptr {}", operand(1).typed(), operand(0).text); return {};
         case Op::Loop:
+        case Op::Break:
         case Op::If:
         case Op::Else:
         case Op::End: return control(in);

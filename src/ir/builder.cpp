@@ -126,7 +126,8 @@ Instruction Builder::accessing(Op op, int memory, const Index& first, int lanes,
 }
 
 Value Builder::load(int memory, const Index& first, int lanes, Access access) {
-    return emit(accessing(Op::Load, memory, first, lanes, access));
+    const Instruction in = accessing(Op::Load, memory, first, lanes, access);
+    return kernel_.memories[memory].kind == Memory::Kind::Output ? append(in) : emit(in);
 }
 
 void Builder::store(int memory, const Index& first, Value value, Access access) {
@@ -134,6 +135,15 @@ void Builder::store(int memory, const Index& first, Value value, Access access) 
     in.operands[1] = value.id();
     const int32_t id = append(in).id();
     if (!kernel_.memories[memory].is_buffer()) scratch_changed_ = id;
+}
+
+Value Builder::atomic(int memory, const Index& at, Update how, Value value) {
+    Instruction in = accessing(Op::Atomic, memory, at, 1, Access::Plain);
+    in.operands[1] = value.id();
+    in.update = how;
+    const Value before = append(in);
+    scratch_changed_ = before.id();
+    return before;
 }
 
 void Builder::prefetch(int memory, const Index& at) {
@@ -185,6 +195,13 @@ void Builder::loop(const Index& begin, const Index& end, const std::function<voi
         body(Index(counter));
     });
     append({.op = Op::End});
+}
+
+void Builder::loop_while(const std::function<Value()>& holds, const std::function<void()>& body) {
+    loop(0, index_scalar_ == Scalar::S32 ? INT32_MAX : INT64_MAX, [&](const Index&) {
+        append({.op = Op::Break, .operands = {(!holds()).id(), none, none}});
+        body();
+    });
 }
 
 void Builder::when(Value condition, const std::function<void()>& then,

@@ -29,6 +29,7 @@ public:
     int memory(Memory memory);
     Value load(int memory, const Index& first, int lanes, Access access = Access::Plain);
     void store(int memory, const Index& first, Value value, Access access = Access::Plain);
+    Value atomic(int memory, const Index& at, Update how, Value value);
     void prefetch(int memory, const Index& at);
 
     Value variable(Scalar scalar, int lanes);
@@ -37,6 +38,8 @@ public:
 
     void loop(const Index& begin, const Index& end, const std::function<void(Index)>& body,
               int64_t step = 1);
+    /// `holds` is traced inside the loop, before `body`.
+    void loop_while(const std::function<Value()>& holds, const std::function<void()>& body);
     void when(Value condition, const std::function<void()>& then,
               const std::function<void()>& otherwise = {});
     void barrier();

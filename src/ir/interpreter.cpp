@@ -28,6 +28,7 @@ public:
             const Op op = kernel.code[id].op;
             places_.push_back(words_);
             words_ += kernel.code[id].lanes;
+            if (op == Op::Break) partner_[id] = open.back();
             if (op == Op::Else || op == Op::End) {
                 partner_[open.back()] = id;
                 partner_[id] = open.back();
@@ -47,7 +48,7 @@ public:
             const size_t stop = run_thread(from);
             for (thread_ = 1; thread_ < kernel_.threads; ++thread_)
                 ensure(run_thread(from) == stop, "all threads to reach the same barrier");
-            if (stop < kernel_.code.size() && kernel_.code[stop].op == Op::Exchange) exchange(stop);
+            if (stop < kernel_.code.size() && kernel_.code[stop].op != Op::Barrier) exchange(stop);
             from = stop + 1;
         }
     }
@@ -63,8 +64,16 @@ private:
 
     void exchange(size_t id) {
         const Instruction& in = kernel_.code[id];
-        for (thread_ = 0; thread_ < kernel_.threads; ++thread_)
-            *value(id) = registers_.at((thread_ ^ in.immediate) * words_ + places_[in.operands[0]]);
+        auto from = [&](int64_t thread) {
+            return registers_.at(thread * words_ + places_[in.operands[0]]);
+        };
+        const int lanes = kernel_.code[in.operands[0]].lanes;
+        for (thread_ = 0; thread_ < kernel_.threads; ++thread_) {
+            uint64_t& out = *value(id) = in.op == Op::Exchange ? from(thread_ ^ in.immediate) : 0;
+            for (int bit = 0; in.op == Op::Vote && bit < (lanes > 1 ? lanes : 32); ++bit)
+                out |= (lanes > 1 ? value(in.operands[0])[bit] : from((thread_ & ~31) + bit))
+                       << bit;
+        }
     }
 
     /// Runs until the thread must wait for the others.
@@ -73,7 +82,11 @@ private:
             const Instruction& in = kernel_.code[id];
             switch (in.op) {
             case Op::Barrier:
+            case Op::Vote:
             case Op::Exchange: return id;
+            case Op::Break:
+                if (*value(in.operands[0]) != 0) id = partner_[partner_[id]];
+                break;
             case Op::Loop:
                 *value(id) = *value(in.operands[0]);
                 if (!continues(id)) id = partner_[id];
@@ -129,6 +142,16 @@ private:
                 out = canonical(in.scalar, out);
                 break;
             }
+            case Op::Atomic: {
+                constexpr std::array ops{Op::Add, Op::Minimum, Op::Maximum};
+                std::byte* place = locate(in, *a, 0);
+                std::memcpy(&out, place, size_of(in.scalar));
+                out = canonical(in.scalar, out);
+                const uint64_t after = compute({ops[static_cast<size_t>(in.update)], in.scalar},
+                                               in.scalar, out, *b, 0);
+                std::memcpy(place, &after, size_of(in.scalar));
+                break;
+            }
             case Op::Prefetch:
             case Op::Variable: break;
             case Op::Get: out = a[lane]; break;
@@ -149,7 +172,7 @@ private:
         if (lane == 0 && in.access != Access::Plain)
             ensure(element * size % std::min<uint64_t>(in.lanes * size, 64) == 0, "alignment");
         std::byte* place = &memory[element * size];
-        if (!uses_.empty() && !kernel_.memories[in.memory].is_buffer())
+        if (!uses_.empty() && !kernel_.memories[in.memory].is_buffer() && in.op != Op::Atomic)
             record(uses_[place - scratch_.data()], in.op == Op::Store);
         return place;
     }

@@ -51,14 +51,16 @@ const char* name(Scalar scalar) {
 
 const char* name(Op op) {
     static constexpr std::array names{
-        "constant",   "argument", "group",        "thread",        "add",         "subtract",
-        "multiply",   "divide",   "remainder",    "multiply_high", "minimum",     "maximum",
-        "and",        "or",       "xor",          "shift_left",    "shift_right", "less",
-        "less_equal", "equal",    "not_equal",    "select",        "convert",     "bitcast",
-        "from_half",  "to_half",  "multiply_add", "call",          "splat",       "ramp",
-        "shuffle",    "extract",  "insert",       "exchange",      "load",        "store",
-        "prefetch",   "variable", "get",          "set",           "loop",        "if",
-        "else",       "end",      "barrier"};
+        "constant",      "argument",    "group",   "thread",       "add",
+        "subtract",      "multiply",    "divide",  "remainder",    "multiply_high",
+        "minimum",       "maximum",     "and",     "or",           "xor",
+        "shift_left",    "shift_right", "less",    "less_equal",   "equal",
+        "not_equal",     "select",      "convert", "bitcast",      "count_bits",
+        "leading_zeros", "from_half",   "to_half", "multiply_add", "call",
+        "splat",         "ramp",        "shuffle", "extract",      "insert",
+        "exchange",      "vote",        "load",    "store",        "atomic",
+        "prefetch",      "variable",    "get",     "set",          "loop",
+        "break",         "if",          "else",    "end",          "barrier"};
     static_assert(names.size() == static_cast<size_t>(Op::Barrier) + 1);
     return names[static_cast<int>(op)];
 }
@@ -80,8 +82,7 @@ std::string to_string(const Kernel& kernel) {
         const Instruction& in = kernel.code[id];
         if (in.op == Op::End || in.op == Op::Else) --depth;
         text.append(2 * depth, ' ');
-        if (!has_effect(in.op) || in.op == Op::Loop)
-            text += fmt::format("%{}: {}x{} = ", id, name(in.scalar), in.lanes);
+        if (has_result(in.op)) text += fmt::format("%{}: {}x{} = ", id, name(in.scalar), in.lanes);
         text += in.op == Op::Call ? name(static_cast<Maths>(in.immediate)) : name(in.op);
         if (in.memory != none) text += fmt::format(" m{}", in.memory);
         for (int32_t operand : in.operands)

@@ -55,7 +55,9 @@ enum class Op : uint8_t {
     Select,
     Convert,  // a float out of an integer's range gives an unspecified value
     Bitcast,
-    FromHalf,  // u16 bits to f32
+    CountBits,     // u32 or u64
+    LeadingZeros,  // likewise
+    FromHalf,      // u16 bits to f32
     ToHalf,
     MultiplyAdd,
     Call,  // immediate: a Maths function
@@ -68,15 +70,20 @@ enum class Op : uint8_t {
     Insert,    // a, with b in the lane `immediate`
     Exchange,  // a from the thread whose number differs in the bits `immediate`
 
+    Vote,  // a bit for each lane of the bool `a`, or for each thread of a subgroup if it has one
+           // lane
+
     // The element is a + immediate. A scalar `a` names consecutive lanes; a vector, one each.
     Load,
     Store,     // b: the value
+    Atomic,    // combines b into one element by `update`, and gives what was there
     Prefetch,  // any address is allowed
 
     Variable,
-    Get,   // a: the variable
-    Set,   // b: the value
-    Loop,  // counts from a while below b, in steps of `immediate`
+    Get,    // a: the variable
+    Set,    // b: the value
+    Loop,   // counts from a while below b, in steps of `immediate`
+    Break,  // if a, leaves the loop that it is directly in
     If,
     Else,
     End,
@@ -122,14 +129,15 @@ enum class Maths : uint8_t {
     Remainder,
 };
 
-enum class Access : uint32_t {
+enum class Access : uint16_t {
     Plain,
     Aligned,    // to the whole vector, or to 64 bytes if that is less
     Streaming,  // aligned, and not read again soon
+    Volatile,   // one lane that another group of the launch may be using
 };
 
 /// How an atomic instruction combines a value into memory.
-enum class Update : uint8_t { Add, Least, Greatest };
+enum class Update : uint16_t { Add, Least, Greatest };
 
 constexpr int32_t none = -1;
 
@@ -142,6 +150,7 @@ struct Instruction {
     int64_t immediate = 0;
     int32_t memory = none;
     Access access = Access::Plain;
+    Update update = Update::Add;
 
     bool operator==(const Instruction&) const = default;
 };
@@ -182,7 +191,10 @@ constexpr bool is_global(Op op) { return op <= Op::Thread; }
 constexpr bool is_lanewise(Op op) { return op >= Op::Add && op <= Op::Call; }
 constexpr bool is_comparison(Op op) { return op >= Op::Less && op <= Op::NotEqual; }
 
-constexpr bool has_effect(Op op) { return op == Op::Store || op == Op::Prefetch || op >= Op::Set; }
+constexpr bool has_effect(Op op) {
+    return (op >= Op::Store && op <= Op::Prefetch) || op >= Op::Set;
+}
+constexpr bool has_result(Op op) { return !has_effect(op) || op == Op::Atomic || op == Op::Loop; }
 
 const char* name(Scalar scalar);
 const char* name(Op op);

@@ -147,6 +147,8 @@ uint64_t compute(const Instruction& in, Scalar from, uint64_t a, uint64_t b, uin
     case Op::Maximum: return compare(Op::Less, from, b, a) ? a : b;
     case Op::Convert: return convert(from, in.scalar, a);
     case Op::Bitcast: return canonical(in.scalar, a);
+    case Op::CountBits: return std::popcount(a);
+    case Op::LeadingZeros: return 8 * size_of(from) - std::bit_width(a);
     case Op::FromHalf: return std::bit_cast<uint32_t>(half_to_float(static_cast<uint16_t>(a)));
     case Op::ToHalf: return float_to_half(std::bit_cast<float>(static_cast<uint32_t>(a)));
     default: break;

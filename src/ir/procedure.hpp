@@ -2,6 +2,7 @@
 // Function it runs on single lanes, and its consumers cannot fuse with it.
 #pragma once
 
+#include "base/target.hpp"
 #include "ir/element.hpp"
 
 #include <functional>
@@ -17,7 +18,7 @@ class Variable {
 public:
     Variable(Builder& builder, DType type, int lanes);
     explicit Variable(const Element& first);
-    /// An integer or a float.
+    /// An integer or a float, but not a bool.
     explicit Variable(Value first);
 
     Element get() const;
@@ -81,6 +82,12 @@ struct Procedure {
     const char* name;
     int cost;  // of one task, roughly, in additions
     void (*run)(const Task& task);
+};
+
+/// A serial filter: it takes one sample, changes the state, and gives one result.
+struct Recurrence {
+    const char* name;
+    Element (*step)(std::span<Element> state, const Element& sample, Elements coefficients);
 };
 
 }  // namespace flashover::ir

@@ -38,6 +38,13 @@ Value lane_operation(Op op, Value value, int lanes, Value second, int64_t immedi
                                  .immediate = immediate});
 }
 
+/// Narrow integers gain leading zeros.
+Value on_word(Op op, Value x) {
+    const Scalar word = size_of(x.scalar()) == 8 ? Scalar::U64 : Scalar::U32;
+    const Value bits = convert(bitcast(x, unsigned_of(x.scalar())), word);
+    return convert(x.builder().lanewise(op, word, {bits}), x.scalar());
+}
+
 }  // namespace
 
 Scalar Value::scalar() const { return builder_->instruction(*this).scalar; }
@@ -55,6 +62,10 @@ Value Operand::beside(const Operand& other) const {
     ensure(other.value_.exists(), "a value beside a literal");
     if (!integer_) return other.value_.like(real_);
     return other.value_.builder().integer(other.value_.scalar(), *integer_);
+}
+
+Value Operand::in(Builder& builder, Scalar scalar) const {
+    return beside(builder.integer(scalar, 0));
 }
 
 Value binary(Op op, const Operand& a, const Operand& b) {
@@ -96,6 +107,19 @@ Value multiply_add(Value a, const Operand& b, const Operand& c) {
 
 std::pair<Value, Value> multiply_wide(Value a, const Operand& b) {
     return {binary(Op::MultiplyHigh, a, b), a * b};
+}
+
+Value count_bits(Value x) { return on_word(Op::CountBits, x); }
+
+Value leading_zeros(Value x) {
+    return on_word(Op::LeadingZeros, x) - std::max(32 - 8 * size_of(x.scalar()), 0);
+}
+
+Value trailing_zeros(Value x) { return count_bits((x - 1) & (x ^ -1)); }
+
+Value vote(Value holds) {
+    return holds.builder().emit(
+        {.op = Op::Vote, .scalar = Scalar::U32, .operands = {holds.id(), none, none}});
 }
 
 Value splat(Value value, int lanes) {

@@ -43,6 +43,9 @@ public:
 
     Value beside(const Operand& other) const;
 
+    /// Itself, or the literal as an integer of the type `scalar`.
+    Value in(Builder& builder, Scalar scalar) const;
+
 private:
     Value value_;
     std::optional<int64_t> integer_;
@@ -85,11 +88,17 @@ Value multiply_add(Value a, const Operand& b, const Operand& c);
 /// The high and low words of the product of two u32 values.
 std::pair<Value, Value> multiply_wide(Value a, const Operand& b);
 
+// Of integers. The result has the operand's type, and is its width if no bit is set.
+Value count_bits(Value x);
+Value leading_zeros(Value x);
+Value trailing_zeros(Value x);
+
 // Only schedules use the rest.
 Value splat(Value value, int lanes);
 Value shuffle(Value first, Value second, const std::vector<int>& pattern);
 Value extract(Value vector, int lane);
 Value insert(Value vector, Value value, int lane);
 Value exchange(Value value, int thread_bits);
+Value vote(Value holds);
 
 }  // namespace flashover::ir

@@ -19,7 +19,7 @@ public:
             }
             check_types();
             check_nesting();
-            visible_[id_] = !has_effect(current().op) || current().op == Op::Loop;
+            visible_[id_] = has_result(current().op);
         }
         ensure(open_.empty(), "every block to end");
     }
@@ -54,7 +54,10 @@ private:
         check(memory.scalar == in.scalar, "the memory holds another type");
         check(is_signed(operand(0).scalar), "an address is not a signed integer");
         check(operand(0).lanes == 1 || operand(0).lanes == in.lanes, "an address has other lanes");
-        if (in.op != Op::Store) return;
+        if (in.op != Op::Store && in.op != Op::Atomic) return;
+        check(in.op == Op::Store || (in.lanes == 1 && size_of(in.scalar) >= 4 &&
+                                     (in.update == Update::Add || !is_float(in.scalar))),
+              "no such atomic update");
         check(memory.kind != Memory::Kind::Input, "an input is written");
         expect_own_type(1, 1);
     }
@@ -76,6 +79,13 @@ private:
         case Op::Select: expect(0, Scalar::Bool, in.lanes); return expect_own_type(1, 2);
         case Op::Bitcast:
             return check(size_of(operand(0).scalar) == size_of(in.scalar), "the sizes differ");
+        case Op::CountBits:
+        case Op::LeadingZeros:
+            return check(in.scalar == Scalar::U32 || in.scalar == Scalar::U64,
+                         "it needs whole words");
+        case Op::Vote:
+            return check(operand(0).scalar == Scalar::Bool && operand(0).lanes <= 32,
+                         "it needs at most 32 bools");
         case Op::FromHalf: return expect(0, Scalar::U16, in.lanes);
         case Op::ToHalf: return expect(0, Scalar::F32, in.lanes);
         case Op::MultiplyAdd: expect_own_type(0, 2); [[fallthrough]];
@@ -88,12 +98,17 @@ private:
         case Op::Insert: expect_own_type(0, 0); return expect(1, in.scalar, 1);
         case Op::Load:
         case Op::Store:
+        case Op::Atomic:
         case Op::Prefetch: return check_access();
         case Op::Set: expect_own_type(1, 1); [[fallthrough]];
         case Op::Get:
             check(operand(0).op == Op::Variable, "it needs a variable");
             return expect_own_type(0, 0);
         case Op::Loop: check(in.immediate > 0, "a loop counts up"); return expect_own_type(0, 1);
+        case Op::Break:
+            check(!open_.empty() && kernel_.code[open_.back()].op == Op::Loop,
+                  "it is not directly in a loop");
+            [[fallthrough]];
         case Op::If: return expect(0, Scalar::Bool, 1);
         default: return;
         }

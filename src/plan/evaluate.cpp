@@ -1,6 +1,7 @@
 #include "plan/evaluate.hpp"
 
 #include "base/bounded_cache.hpp"
+#include "plan/collective.hpp"
 #include "plan/plan.hpp"
 
 #include <algorithm>
@@ -52,6 +53,11 @@ public:
     void send(Node& value, Node& destination) {
         source_ = walk_.add(value);
         walk_.add(destination);
+    }
+
+    void end_with(const schedule::Routine& routine) { routine_ = &routine; }
+    void add_port(Node& node, const Shape& shape, bool is_reread) {
+        ports_.push_back({walk_.add(node), shape, is_reread});
     }
 
     void run(std::unique_lock<std::mutex>& lock) {
@@ -143,10 +149,25 @@ private:
             }
         }
         add_list(repeated_);
+        if (routine_ != nullptr) describe_routine();
+    }
+
+    void describe_routine() {
+        key_.insert(key_.end(), {static_cast<int>(routine_->kind), routine_->inputs,
+                                 reinterpret_cast<intptr_t>(routine_->procedure),
+                                 reinterpret_cast<intptr_t>(routine_->reducer),
+                                 reinterpret_cast<intptr_t>(routine_->recurrence)});
+        add_list(routine_->domain);
+        add_list(routine_->settings);
+        for (const Program::Port& port : ports_) {
+            key_.push_back(2 * port.entry + (port.is_reread ? 1 : 0));
+            add_list(port.shape);
+        }
     }
 
     Program copy_program() const {
-        Program program{.source = source_};
+        Program program{.source = source_, .ports = ports_};
+        if (routine_ != nullptr) program.routine = *routine_;
         int constants = 0;
         for (const Node* node : walk_.nodes) {
             Entry& entry =
@@ -179,6 +200,8 @@ private:
     graph::Walk walk_;
     Axes wanted_, repeated_;
     int source_ = -1;
+    const schedule::Routine* routine_ = nullptr;
+    std::vector<Program::Port> ports_;
     Key key_;
     SmallVector<Input, 8> inputs_;
     SmallVector<Number, 8> constants_;
@@ -205,6 +228,27 @@ void store(std::span<const Array> arrays, bool even_if_stored) {
 
 void evaluate(std::span<const Array> arrays) { store(arrays, false); }
 void relocate(const Array& array) { store({&array, 1}, true); }
+
+void evaluate_routine(schedule::Routine routine, std::vector<RoutinePort> inputs,
+                      const std::vector<Array>& outputs) {
+    if (elements(routine.domain) == 0) return;
+    routine.inputs = count_of(inputs);
+    for (const Array& output : outputs) inputs.push_back({output});
+    std::vector<Shape> shapes;
+    for (RoutinePort& port : inputs) {
+        require_same_device(inputs[0].array, port.array);
+        shapes.push_back(port.array.shape());
+        // An empty array has no buffer, but the code that would touch it is still compiled.
+        if (port.array.is_empty())
+            port.array = allocate(port.array.device(), port.array.type(), {});
+    }
+    std::unique_lock lock(graph::mutex());
+    Evaluation evaluation;
+    evaluation.end_with(routine);
+    for (size_t i = 0; i < inputs.size(); ++i)
+        evaluation.add_port(*inputs[i].array.node(), shapes[i], inputs[i].is_reread);
+    evaluation.run(lock);
+}
 
 void evaluate_into(const Array& destination, const Array& value) {
     std::unique_lock lock(graph::mutex());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graph/array.hpp"
+#include "schedule/body.hpp"
 
 namespace flashover::plan {
 
@@ -14,5 +15,14 @@ void relocate(const Array& array);
 
 /// Writes `value` over a stored view that nothing else, `value` included, overlaps.
 void evaluate_into(const Array& destination, const Array& value);
+
+struct RoutinePort {
+    Array array;
+    bool is_reread = false;
+};
+
+/// Launches a routine. Its outputs are stored, and no input reads what it writes.
+void evaluate_routine(schedule::Routine routine, std::vector<RoutinePort> inputs,
+                      const std::vector<Array>& outputs);
 
 }  // namespace flashover::plan

@@ -46,6 +46,7 @@ public:
             add_output(program_.source, kernel, destination.slot, destination.operation.steps,
                        destination.offset);
         }
+        if (!program_.ports.empty()) open_routine();
         for (int entry = count_of(program_.entries) - 1; entry >= 0; --entry) place(entry);
         std::ranges::stable_sort(kernels_, std::greater(), &Draft::level);
         for (Draft& kernel : kernels_) result_.bodies.push_back(std::move(kernel.body));
@@ -59,6 +60,28 @@ private:
             if (length > 1) kernel.body.domain.push_back(kernel.body.add_axis(length));
         if (kernel.body.domain.empty()) kernel.body.domain.push_back(kernel.body.add_axis(1));
         return count_of(kernels_) - 1;
+    }
+
+    void open_routine() {
+        const int kernel = open_kernel(program_.routine.domain, 0);
+        Body& body = kernels_[kernel].body;
+        body.routine = program_.routine;
+        // To the rules, reading an element again is one more loop around it.
+        const int again = body.add_axis(8);
+        for (const Program::Port& wanted : program_.ports) {
+            schedule::Port port{.shape = wanted.shape};
+            Context context{.loops = wanted.is_reread ? schedule::only(again) : 0,
+                            .can_tile = false,
+                            .can_loop = false};
+            Map map;
+            for (int64_t length : wanted.shape) {
+                port.axes.push_back(length > 1 ? body.add_axis(length) : -1);
+                map.push_back(length > 1 ? Affine::along(port.axes.back()) : Affine{});
+            }
+            context.loops |= axes_of(map);
+            port.term = request(wanted.entry, kernel, map, context);
+            body.ports.push_back(port);
+        }
     }
 
     void add_output(int entry, int kernel, int slot, const Shape& strides, int64_t offset) {
@@ -150,7 +173,9 @@ private:
         const Entry& entry = program_.entries[id];
         for (int host = 0; host < count_of(kernels_) && program_.source < 0; ++host) {
             const Draft& kernel = kernels_[host];
-            if (kernel.shape != entry.shape || !rules_.has_room(kernel)) continue;
+            if (kernel.shape != entry.shape || !kernel.body.ports.empty() ||
+                !rules_.has_room(kernel))
+                continue;
             // Its readers in the host get it there, inline or from a stage.
             std::vector<Read> reads{{host, -1, kernel.identity(), kernel.top()}};
             bool is_early = true;

@@ -28,6 +28,15 @@ struct Program {
 
     /// If set, the last entry is a stored view, and receives the value of the entry `source`.
     int source = -1;
+
+    /// If there are ports, the program ends in a routine on those entries.
+    schedule::Routine routine;
+    struct Port {
+        int entry = 0;
+        Shape shape;
+        bool is_reread = false;
+    };
+    std::vector<Port> ports;
 };
 
 }  // namespace flashover::plan

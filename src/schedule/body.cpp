@@ -148,6 +148,7 @@ int64_t Body::points(AxisSet axes) const {
 Axes Body::output_terms() const {
     Axes roots;
     for (const Output& output : outputs) roots.push_back(output.term);
+    for (const Port& port : ports) roots.push_back(port.term);
     return roots;
 }
 
@@ -191,7 +192,7 @@ int64_t Body::work(const Axes& among, AxisSet given) const {
 }
 
 void tidy(Body& body) {
-    merge_axes(body, Axes(body.domain));
+    if (body.ports.empty()) merge_axes(body, Axes(body.domain));
     if (!body.folded.empty()) order_folded(body);
     for (int id : body.reachable()) {
         Term& term = body.terms[id];
@@ -226,6 +227,9 @@ std::string to_string(const Body& body) {
             text += fmt::format(" ({} < {})", to_string(bound.position), bound.extent);
         text += '\n';
     }
+    for (int port = 0; port < count_of(body.ports); ++port)
+        text += fmt::format("  {} t{}\n", port < body.routine.inputs ? "reads" : "writes",
+                            body.ports[port].term);
     for (const Output& output : body.outputs)
         text +=
             fmt::format("  b{} [{}] = t{}\n", output.slot, to_string(output.position), output.term);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/border.hpp"
-#include "ir/element.hpp"
+#include "ir/procedure.hpp"
 
 #include <vector>
 
@@ -108,6 +108,31 @@ struct Segments {
     bool operator==(const Segments&) const = default;
 };
 
+/// An array that a routine reads or writes wherever it likes. An output's term is a load.
+struct Port {
+    int term = 0;
+    Shape shape;
+    Axes axes;  // the body's axis for each of its own, or -1 where the extent is under 2
+
+    bool operator==(const Port&) const = default;
+};
+
+/// A kernel in which points depend on each other or on the data, and so has a schedule of its own.
+/// schedule/routines.hpp says what each takes.
+struct Routine {
+    enum class Kind : uint8_t { None, Procedure, Scan, Pack, Expand, Bin, Recurrence };
+
+    Kind kind = Kind::None;
+    Shape domain;
+    Shape settings;
+    const ir::Procedure* procedure = nullptr;
+    const ir::Reducer* reducer = nullptr;
+    const ir::Recurrence* recurrence = nullptr;
+    int inputs = 0;  // the later ports are outputs
+
+    bool operator==(const Routine&) const = default;
+};
+
 /// Stages, shifts and bounds move only with this many leading axes of the domain.
 constexpr int tile_rank = 3;
 
@@ -124,6 +149,10 @@ struct Body {
     /// the same axis, the folds are broadcast back along it.
     Axes folded;
     Segments segments;
+
+    /// A routine has ports instead of outputs.
+    Routine routine;
+    std::vector<Port> ports;
 
     int add_axis(int64_t extent);
     int add(Term term);

@@ -17,6 +17,7 @@ Scalar index_scalar(const Body& body, const std::vector<Slot>& slots, const Targ
         return range.low <= -narrow || range.high >= narrow;
     };
     bool wide = !target.prefers_narrow_addresses || body.points(body.domain) >= narrow;
+    for (const Port& port : body.ports) wide = wide || elements(port.shape) >= narrow;
     for (const Output& output : body.outputs) wide = wide || slots[output.slot].is_wide;
     for (int id : body.reachable()) {
         const Term& term = body.terms[id];

@@ -3,6 +3,7 @@
 #include "schedule/cpu/schedules.hpp"
 #include "schedule/folding.hpp"
 #include "schedule/gpu/schedules.hpp"
+#include "schedule/routines.hpp"
 
 namespace flashover::schedule {
 namespace {
@@ -57,6 +58,7 @@ bool Launch::fits(const Target& target) const {
 std::vector<Launch> lower(Body body, std::vector<Slot>& slots, const Target& target) {
     const bool is_gpu = target.has_thread_groups;
     tidy(body);
+    if (!body.ports.empty()) return {lower_routine(body, slots, target)};
     std::optional<Body> merging;
     FoldPlan plan;
     if (!body.folded.empty()) {

@@ -31,20 +31,6 @@ int lanes_of(const Point& point, AxisSet axes) {
     return lanes;
 }
 
-Variable::Variable(ir::Builder& builder, DType type, int lanes) {
-    parts_.type = type;
-    parts_ = parts_.each([&](Value) { return builder.variable(ir::working_scalar(type), lanes); });
-}
-
-Element Variable::get() const {
-    return parts_.each([](Value part) { return part.builder().get(part); });
-}
-
-void Variable::set(const Element& value) const {
-    for (int part = 0; part < ir::part_count(parts_.type); ++part)
-        parts_.real.builder().set(parts_.part(part), value.part(part));
-}
-
 Tracer::Key Tracer::key(int term, const Point& point) const {
     Key key{term, static_cast<int>(bounds)};
     for (int axis = 0; axis < count_of(point); ++axis)

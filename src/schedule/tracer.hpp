@@ -9,6 +9,8 @@
 
 namespace flashover::schedule {
 
+using ir::Variable;
+
 using Block = std::vector<Point>;
 
 /// Each point of `block` at each of `positions` along `axis`; the block's own order is fastest.
@@ -77,17 +79,6 @@ private:
 
     std::unordered_map<Key, Known, boost::hash<Key>> known_;
     std::map<int, Tile> tiles_;
-};
-
-/// An element that loops and branches can change.
-class Variable {
-public:
-    Variable(ir::Builder& builder, DType type, int lanes);
-    ir::Element get() const;
-    void set(const ir::Element& value) const;
-
-private:
-    ir::Element parts_;
 };
 
 }  // namespace flashover::schedule

@@ -25,6 +25,8 @@ af_err code_for(Cause cause) {
     case Cause::MixedDevices: return AF_ERR_ARR_BKND_MISMATCH;
     case Cause::Device: return AF_ERR_DEVICE;
     case Cause::Unsupported: return AF_ERR_NOT_SUPPORTED;
+    case Cause::NotConfigured: return AF_ERR_NOT_CONFIGURED;
+    case Cause::NoGraphics: return AF_ERR_NO_GFX;
     case Cause::NoDoubles: return AF_ERR_NO_DBL;
     case Cause::Memory: return AF_ERR_NO_MEM;
     case Cause::Library: return AF_ERR_LOAD_LIB;

@@ -14,7 +14,15 @@
 namespace flashover::api {
 
 /// Part of every handle, so that one kind cannot pass for another.
-enum class HandleKind : uint32_t { Array, Features, RandomEngine, Event, MemoryManager, Window };
+enum class HandleKind : uint32_t {
+    Array,
+    Features,
+    RandomEngine,
+    Event,
+    MemoryManager,
+    Window,
+    ImageMemory
+};
 
 /// Declare one `constinit`. It is never destroyed, because globals release handles after `main`.
 template <typename Item, HandleKind Kind>
@@ -78,8 +86,9 @@ private:
                           : nullptr;
         if (page == nullptr || generation % 2 == 0 ||
             page[number % page_size].generation.load(std::memory_order_acquire) != generation) {
-            static constexpr std::array nouns{"an array", "a set of features", "a random engine",
-                                              "an event", "a memory manager",  "a window"};
+            static constexpr std::array nouns{
+                "an array",         "a set of features", "a random engine",   "an event",
+                "a memory manager", "a window",          "an image in memory"};
             fail(Cause::Handle, "{} is not {}: it was released or never made", handle,
                  nouns[static_cast<size_t>(Kind)]);
         }

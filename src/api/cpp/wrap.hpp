@@ -13,7 +13,7 @@
     X(unsigned short) X(int) X(unsigned) X(long long) X(unsigned long long)
 // clang-format on
 
-namespace af::wrap {
+namespace af::wrapping {
 
 [[noreturn]] void throw_last_error(af_err code);
 [[noreturn]] void fail(af_err code, const std::string& message);
@@ -75,4 +75,6 @@ array operand_beside(const array& x, const Scalar& value) {
     }
 }
 
-}  // namespace af::wrap
+}  // namespace af::wrapping
+
+namespace wrap = af::wrapping;
