@@ -135,6 +135,11 @@ AFAPI array unwrap(const array& image, dim_t window_rows, dim_t window_columns, 
                    dim_t column_step, dim_t row_padding = 0, dim_t column_padding = 0,
                    bool is_column = true);
 
+/// Puts the windows back, and adds where they overlap.
+AFAPI array wrap(const array& windows, dim_t rows, dim_t columns, dim_t window_rows,
+                 dim_t window_columns, dim_t row_step, dim_t column_step, dim_t row_padding = 0,
+                 dim_t column_padding = 0, bool is_column = true);
+
 // Counts and sums.
 
 /// u32 counts for each channel. Values outside the range go into the end bins.
