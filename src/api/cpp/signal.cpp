@@ -24,4 +24,22 @@ array convolve(const array& column_filter, const array& row_filter, const array&
     return call(af_convolve2_sep, column_filter, row_filter, signal, mode);
 }
 
+array approx1(const array& x, const array& positions, interpType method, float outside) {
+    return call(af_approx1, x, positions, method, outside);
+}
+array approx1(const array& x, const array& positions, int axis, double start, double step,
+              interpType method, float outside) {
+    return call(af_approx1_uniform, x, positions, axis, start, step, method, outside);
+}
+array approx2(const array& x, const array& first, const array& second, interpType method,
+              float outside) {
+    return call(af_approx2, x, first, second, method, outside);
+}
+array approx2(const array& x, const array& first, int first_axis, double first_start,
+              double first_step, const array& second, int second_axis, double second_start,
+              double second_step, interpType method, float outside) {
+    return call(af_approx2_uniform, x, first, first_axis, first_start, first_step, second,
+                second_axis, second_start, second_step, method, outside);
+}
+
 }  // namespace af
