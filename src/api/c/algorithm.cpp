@@ -1,12 +1,10 @@
 // ArrayFire's result types, around the reductions.
-#include "api/c/boundary.hpp"
+#include "api/c/reductions.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/reduce/reduce.hpp"
 #include "plan/evaluate.hpp"
-#include "plan/host.hpp"
 
 #include <af/algorithm.h>
-#include <af/statistics.h>
 
 using namespace flashover;
 using namespace flashover::api;
@@ -15,27 +13,13 @@ namespace {
 
 using Reduction = Array (*)(const Array&, const Axes&);
 
-Axes every_axis() { return {0, 1, 2, 3}; }
-
-Array widened(const Array& x) {
-    if (size_of(x.type()) >= 4) return x;
-    if (is_floating(x.type())) return ops::cast(x, DType::F32);
-    return ops::cast(x, is_signed_integer(x.type()) ? DType::S32 : DType::U32);
-}
-
 Array sum(const Array& x, const Axes& axes) { return ops::sum(widened(x), axes); }
 Array product(const Array& x, const Axes& axes) {
     return x.type() == DType::B8 ? ops::all(x, axes) : ops::product(widened(x), axes);
 }
 
 Array count_as(DType type, const Array& x, const Axes& axes) {
-    return ops::sum(ops::cast(ops::logical_not(ops::logical_not(x)), type), axes);
-}
-
-void require_countable(const Array& x, const Axes& axes) {
-    int64_t length = 1;
-    for (int axis : axes) length *= axis < 0 ? 1 : x.extent(axis);
-    if (length > UINT32_MAX) fail(Cause::Size, "{} elements are too many for a u32 result", length);
+    return ops::sum(truths(x, type), axes);
 }
 
 Array count(const Array& x, const Axes& axes) {
@@ -43,31 +27,9 @@ Array count(const Array& x, const Axes& axes) {
     return count_as(DType::U32, x, axes);
 }
 
-Array mean(const Array& x, const Axes& axes) {
-    if (x.type() == DType::F16) return ops::cast(mean(widened(x), axes), DType::F16);
-    return ops::mean(
-        !is_floating(x.type()) && size_of(x.type()) == 8 ? ops::cast(x, DType::F64) : floating(x),
-        axes);
-}
-
-Array without_nan(const Array& x, double replacement) {
-    return is_floating(x.type()) ? ops::select(ops::is_nan(x), ops::like(x, replacement), x) : x;
-}
-
-/// An empty array keeps its shape.
 Array along(Reduction reduce, const Array& x, int axis) {
     if (!x.is_empty()) return reduce(x, {axis});
-    return plan::constant(x.device(), Number(reduce(ops::like(x, 0), {}).type(), 0), x.shape());
-}
-
-template <typename Compute>
-af_err give_number(const char* function, double* real, double* imaginary, Compute compute) {
-    return guard(function, [&] {
-        double& first = required(real);
-        const std::complex<double> value = plan::first_element(compute()).value();
-        first = value.real();
-        if (imaginary != nullptr) *imaginary = value.imag();
-    });
+    return empty_like(x, reduce(ops::like(x, 0), {}).type());
 }
 
 std::pair<Array, Array> extreme(const Array& x, const Axes& axes, ops::Extreme which) {
@@ -140,7 +102,6 @@ DEFINE_TO_HOST(min, ops::least)
 DEFINE_TO_HOST(max, ops::greatest)
 DEFINE_TO_HOST(all_true, ops::all)
 DEFINE_TO_HOST(any_true, ops::any)
-DEFINE_TO_HOST(mean, mean)
 
 DEFINE_WITHOUT_NAN(sum)
 DEFINE_WITHOUT_NAN(product)
@@ -149,12 +110,6 @@ af_err af_count_all(double* real, double* imaginary, af_array x) {
     return give_number(__func__, real, imaginary, [&] {
         return count_as(get(x).elements() > UINT32_MAX ? DType::U64 : DType::U32, get(x),
                         every_axis());
-    });
-}
-
-af_err af_mean(af_array* out, af_array x, dim_t axis) {
-    return give(__func__, out, [&] {
-        return along(mean, get(x), static_cast<int>(std::clamp<dim_t>(axis, INT32_MIN, INT32_MAX)));
     });
 }
 

@@ -1,28 +1,12 @@
-#include "api/cpp/wrap.hpp"
+#include "api/cpp/host_results.hpp"
 
 #include <af/algorithm.h>
-#include <af/statistics.h>
 
 namespace af {
 
 using namespace wrap;
 
 namespace {
-
-template <typename T>
-T from_parts(double real, double imaginary) {
-    if constexpr (std::is_arithmetic_v<T>)
-        return static_cast<T>(real);
-    else
-        return T(static_cast<decltype(T::real)>(real), static_cast<decltype(T::real)>(imaginary));
-}
-
-template <typename T, typename Function, typename... Arguments>
-T through_doubles(Function function, const Arguments&... arguments) {
-    double real = 0, imaginary = 0;
-    check(function(&real, &imaginary, unwrapped(arguments)...));
-    return from_parts<T>(real, imaginary);
-}
 
 /// The one element of `result`. Integers are read whole, because a double would round them.
 template <typename T>
@@ -90,7 +74,6 @@ DEFINE_PLACED(min)
 DEFINE_PLACED(max)
 
 array count(const array& x, int axis) { return call(af_count, x, axis_or_default(x, axis)); }
-array mean(const array& x, dim_t axis) { return call(af_mean, x, dim_t{axis_or_default(x, axis)}); }
 
 template <>
 AFAPI array count<array>(const array& x) {
@@ -100,11 +83,6 @@ AFAPI array count<array>(const array& x) {
 template <typename T>
 T count(const array& x) {
     return through_doubles<T>(af_count_all, x);
-}
-
-template <typename T>
-T mean(const array& x) {
-    return through_doubles<T>(af_mean_all, x);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
@@ -118,14 +96,10 @@ T mean(const array& x) {
     template AFAPI T allTrue<T>(const array&);               \
     template AFAPI T anyTrue<T>(const array&);               \
     template AFAPI T count<T>(const array&);                 \
-    template AFAPI T mean<T>(const array&);                  \
     template AFAPI void min<T>(T*, unsigned*, const array&); \
     template AFAPI void max<T>(T*, unsigned*, const array&);
 // NOLINTEND(bugprone-macro-parentheses)
 
-FOR_EACH_ELEMENT(INSTANTIATE)
-INSTANTIATE(bool)
-INSTANTIATE(long)
-INSTANTIATE(unsigned long)
+FOR_EACH_RESULT(INSTANTIATE)
 
 }  // namespace af

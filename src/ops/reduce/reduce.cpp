@@ -65,10 +65,6 @@ constexpr Reducer placed_extreme{
         return State{select(wins, x[0], best[0]), select(wins, x[1], best[1])};
     }};
 
-constexpr Reducer adding{"sum", 1, from<0>, [](const State& total, Elements x) {
-                             return State{scalar::add(total[0], x[0])};
-                         }};
-
 /// `if_empty` is the result over an empty axis.
 Array reduce(const Reducer& reducer, const plan::Operands& operands, const Axes& axes,
              std::optional<double> if_empty, int result = 0) {
@@ -95,6 +91,16 @@ Array reduce(const Reducer& reducer, const plan::Operands& operands, const Axes&
 
 }  // namespace
 
+constinit const Reducer adding{"sum", 1, from<0>, [](const State& total, Elements x) {
+                                   return State{scalar::add(total[0], x[0])};
+                               }};
+
+constinit const Reducer multiplying{"product", 1, from<1>, [](const State& total, Elements in) {
+                                        return State{scalar::multiply(total[0], in[0])};
+                                    }};
+
+constinit const Reducer keeping_least = extreme<true>, keeping_greatest = extreme<false>;
+
 constinit const Reducer sum_of_products{
     "sum_of_products", 1, from<0>,
     [](const State& total, Elements x) {
@@ -104,12 +110,7 @@ constinit const Reducer sum_of_products{
 
 Array sum(const Array& x, const Axes& axes) { return reduce(adding, {x}, axes, 0); }
 
-Array product(const Array& x, const Axes& axes) {
-    static constexpr Reducer multiplying{
-        "product", 1, from<1>,
-        [](const State& total, Elements in) { return State{scalar::multiply(total[0], in[0])}; }};
-    return reduce(multiplying, {x}, axes, 1);
-}
+Array product(const Array& x, const Axes& axes) { return reduce(multiplying, {x}, axes, 1); }
 
 Array mean(const Array& x, const Axes& axes) {
     const Array total = sum(x, axes);
@@ -129,10 +130,10 @@ Array all(const Array& x, const Axes& axes) {
 }
 
 Array least(const Array& x, const Axes& axes) {
-    return reduce(extreme<true>, {x}, axes, std::nullopt);
+    return reduce(keeping_least, {x}, axes, std::nullopt);
 }
 Array greatest(const Array& x, const Axes& axes) {
-    return reduce(extreme<false>, {x}, axes, std::nullopt);
+    return reduce(keeping_greatest, {x}, axes, std::nullopt);
 }
 
 std::pair<Array, Array> find_extreme(const Array& x, const Axes& axes, Extreme which) {

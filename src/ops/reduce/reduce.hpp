@@ -20,6 +20,9 @@ enum class Extreme { FirstGreatest, LastLeast };
 /// The extreme values, and where each lies among the elements reduced.
 std::pair<Array, Array> find_extreme(const Array& x, const Axes& axes, Extreme which);
 
+/// The bodies of sum(), product(), least() and greatest().
+extern const ir::Reducer adding, multiplying, keeping_least, keeping_greatest;
+
 /// Adds up the products of its two operands.
 extern const ir::Reducer sum_of_products;
 

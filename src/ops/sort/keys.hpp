@@ -1,0 +1,37 @@
+// Real numbers as unsigned integers that ascend in the order wanted, with NaN last.
+#pragma once
+
+#include "ops/sort/sort.hpp"
+
+namespace flashover::ops {
+
+/// A key is u32 or u64, and uses as many bits as the element has.
+constexpr int key_bits(DType type) { return 8 * size_of(type); }
+constexpr DType word_type(int bits) { return bits <= 32 ? DType::U32 : DType::U64; }
+
+/// Elements that differ in any bit have different keys, so from_keys() undoes it exactly.
+Array exact_keys(const Array& x, Order order);
+
+/// Both zeros share a key, and so do all NaNs.
+Array tying_keys(const Array& x, Order order);
+
+Array from_keys(const Array& keys, DType type, Order order);
+
+/// One value of an integer array's type, with all 64 bits of it.
+Array integer_like(const Array& array, int64_t value);
+
+/// A view with `axis` and axis 0 exchanged.
+Array swap_with_first(const Array& x, int axis);
+
+/// The type of places along an axis of this length.
+constexpr DType place_type(int64_t length) {
+    return length <= UINT32_MAX ? DType::U32 : DType::S64;
+}
+
+/// Each element's place along axis 0, to be broadcast along the other axes.
+Array places_in_line(const Array& x, int64_t length, DType type);
+
+/// Refuses complex numbers, and an axis that the array lacks.
+void check_sortable(const Array& x, int axis);
+
+}  // namespace flashover::ops
