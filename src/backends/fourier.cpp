@@ -1,7 +1,16 @@
+#include "backends/cpu/fourier.hpp"
+#include "backends/backends.hpp"
+#include "backends/cuda/fourier.hpp"
 #include "backends/vendor_libraries.hpp"
 
 namespace flashover::backends {
 
-runtime::Fourier* find_fourier(runtime::Device&) { return nullptr; }
+runtime::Fourier* find_fourier(runtime::Device& device) {
+    switch (static_cast<Backend>(device.description.backend)) {
+    case Backend::Cpu: return cpu::make_fourier();
+    case Backend::Cuda: return cuda::make_fourier(device);
+    default: return nullptr;
+    }
+}
 
 }  // namespace flashover::backends

@@ -18,7 +18,10 @@ Array real_fourier(const Array& x, int rank, double scale = 1);
 /// The real array with `length` elements along axis 0 whose half spectrum is `x`.
 Array inverse_real_fourier(const Array& x, int rank, int64_t length, double scale = 1);
 
-/// Cuts the first axes to `lengths`, or extends them with zeros.
+/// Multiplies each part by a real number, so that an infinite part does not spoil the other.
+Array scaled(const Array& x, double scale);
+
+/// Cuts the first axes, at most three, to `lengths`, or extends them with zeros.
 Array fit(const Array& x, const Shape& lengths);
 
 /// A length of at least `least` that transforms quickly.

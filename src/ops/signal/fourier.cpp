@@ -1,0 +1,121 @@
+#include "ops/signal/fourier.hpp"
+
+#include "base/error.hpp"
+#include "ops/elementwise/elementwise.hpp"
+#include "ops/shape/shape.hpp"
+#include "ops/signal/stockham.hpp"
+#include "plan/fourier_library.hpp"
+
+#include <bit>
+
+namespace flashover::ops {
+namespace {
+
+/// `signal` is the shape of the side that is not a half spectrum.
+runtime::Transform describe(const Shape& signal, int rank, DType type, Direction direction,
+                            bool is_real) {
+    runtime::Transform transform{complex_type(type), direction, is_real};
+    for (int axis = 0; axis < count_of(signal); ++axis) {
+        if (axis >= rank)
+            transform.batch *= signal[axis];
+        else if (signal[axis] > 1)
+            transform.lengths.push_back(signal[axis]);
+    }
+    return transform;
+}
+
+Array along_axes(Array x, int first, int rank, Direction direction) {
+    for (int axis = first; axis < rank; ++axis) x = fourier_along(x, axis, direction);
+    return x;
+}
+
+/// The whole spectra of real lines, from their halves.
+Array mirrored(const Array& half, int64_t length) {
+    Shape line(half.rank(), 1), shape = half.shape();
+    line[0] = shape[0] = length;
+    const Array index = index_along(half.device(), line, 0),
+                kept = minimum(index, subtract(like(index, static_cast<double>(length)), index));
+    const Array values = plan::gather(half, {0}, {kept}, shape);
+    return select(equal(index, kept), values, conjugate(values));
+}
+
+}  // namespace
+
+Array fourier(const Array& x, int rank, Direction direction, double scale) {
+    const Array input = cast(x, complex_type(x.type()));
+    const runtime::Transform transform = describe(x.shape(), rank, x.type(), direction, false);
+    if (x.is_empty() || transform.lengths.empty()) return scaled(input, scale);
+    const std::optional<Array> sums = plan::transform_by_library(transform, input, x.shape());
+    return scaled(sums ? *sums : along_axes(input, 0, rank, direction), scale);
+}
+
+Array real_fourier(const Array& x, int rank, double scale) {
+    constexpr Direction forward = Direction::Forward;
+    require_real(x);
+    if (x.is_empty() || x.extent(0) == 1) return fourier(x, rank, forward, scale);
+    const runtime::Transform transform = describe(x.shape(), rank, x.type(), forward, true);
+    Shape shape = x.shape();
+    shape[0] = shape[0] / 2 + 1;
+    if (const std::optional<Array> sums =
+            plan::transform_by_library(transform, cast(x, real_type(transform.type)), shape))
+        return scaled(*sums, scale);
+    const Array half = fit(fourier_along(cast(x, transform.type), 0, forward), {shape[0]});
+    return scaled(along_axes(half, 1, rank, forward), scale);
+}
+
+Array inverse_real_fourier(const Array& x, int rank, int64_t length, double scale) {
+    constexpr Direction inverse = Direction::Inverse;
+    if (!is_complex(x.type())) fail(Cause::Type, "a spectrum is complex, not {}", name(x.type()));
+    if (x.is_empty()) return real_part(x);
+    if (length < 1 || length / 2 + 1 != x.extent(0))
+        fail(Cause::Size, "{} frequencies are not the half spectrum of {} elements", x.extent(0),
+             length);
+    if (length == 1) return real_part(fourier(x, rank, inverse, scale));
+    Shape shape = x.shape();
+    shape[0] = length;
+    // The library works on a copy, which can be scaled for nothing.
+    const Array input = scaled(x, scale);
+    if (const std::optional<Array> sums = plan::transform_by_library(
+            describe(shape, rank, x.type(), inverse, true), input, shape))
+        return *sums;
+    return real_part(
+        fourier_along(mirrored(along_axes(input, 1, rank, inverse), length), 0, inverse));
+}
+
+Array scaled(const Array& x, double scale) {
+    static constexpr ir::Function scaling{
+        "scale", 1, [](ir::Elements in, DType) {
+            return in[0].each([&](ir::Value part) { return part * in[1].real; });
+        }};
+    if (scale == 1) return x;
+    const Array factor = plan::constant(x.device(), Number(real_type(x.type()), scale));
+    return combine(scaling, x.type(), {x, factor});
+}
+
+Array fit(const Array& x, const Shape& lengths) {
+    check_shape(lengths);
+    Slices kept;
+    Shape after;
+    for (int axis = 0; axis < count_of(lengths); ++axis) {
+        kept.push_back({0, std::min(lengths[axis], x.extent(axis))});
+        after.push_back(lengths[axis] - kept.back().count);
+    }
+    const bool cuts = !std::ranges::equal(
+        kept, std::span(x.shape().data(), std::min(kept.size(), x.shape().size())), {},
+        &Slice::count);
+    const Array part = cuts ? slice(x, kept) : x;
+    const Shape none(after.size());
+    return after == none ? part : plan::pad(part, none, after, Border::Zero);
+}
+
+int64_t fast_length(int64_t least) {
+    // Few odd factors keep both the libraries' best kernels and our number of kernels in reach.
+    int64_t best = INT64_MAX;
+    for (int64_t odd : {1, 3, 5, 9, 15}) {
+        const auto twos = std::bit_ceil(static_cast<uint64_t>(divide_up(least, odd)));
+        best = std::min(best, odd * static_cast<int64_t>(twos));
+    }
+    return best;
+}
+
+}  // namespace flashover::ops
