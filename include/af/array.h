@@ -1,6 +1,7 @@
 /* Arrays. They are values, and lazy: work is recorded, and runs fused when a result is needed. */
 #pragma once
 
+#include <af/compilers.h>
 #include <af/defines.h>
 #include <af/device.h>
 #include <af/exception.h>
@@ -9,6 +10,10 @@
 
 #include <af/dim4.hpp>
 #include <af/traits.hpp>
+
+/* Older names. */
+typedef long long intl;
+typedef unsigned long long uintl;
 
 #ifdef __cplusplus
 #include <initializer_list>
@@ -43,6 +48,7 @@
     unsigned numdims() const;                    \
     dim_t elements() const;                      \
     size_t bytes() const;                        \
+    size_t allocated() const;                    \
     bool isempty() const;                        \
     bool isscalar() const;                       \
     bool isvector() const;                       \
@@ -57,6 +63,7 @@
     bool isfloating() const;                     \
     bool isinteger() const;                      \
     bool isbool() const;                         \
+    bool issparse() const;                       \
     void eval() const;                           \
     array copy() const;                          \
     array as(dtype type) const;                  \
@@ -67,6 +74,11 @@
     Host* host() const;                          \
     template <typename Host>                     \
     Host scalar() const;                         \
+    template <typename Host>                     \
+    Host* device() const;                        \
+    void lock() const;                           \
+    void unlock() const;                         \
+    bool isLocked() const;                       \
     AF_DECLARE_PARTS(row, rows) AF_DECLARE_PARTS(col, cols) AF_DECLARE_PARTS(slice, slices)
 
 #define AF_DECLARE_PARTS(one, several)         \
@@ -111,6 +123,7 @@ public:
         array_proxy& operator*=(const array_proxy& value);
         array_proxy& operator/=(const array_proxy& value);
 
+        /// A part has no memory of its own: it is never locked, and `device<T>()` is a copy's.
         AF_DECLARE_COMMON_MEMBERS
 
     private:
@@ -138,22 +151,17 @@ public:
     explicit array(dim_t d0, dim_t d1, dim_t d2, dtype type = f32);
     explicit array(dim_t d0, dim_t d1, dim_t d2, dim_t d3, dtype type = f32);
 
-    /// Copied from the host, column by column.
+    /// Copied from the host, column by column. With `afDevice`, the array takes the memory over.
     template <typename Host>
-    explicit array(const dim4& dims, const Host* data, source where = afHost)
-        : array(from(dims, data, type_of<Host>(), where)) {}
+    explicit array(const dim4& dims, const Host* data, source where = afHost);
     template <typename Host>
-    explicit array(dim_t d0, const Host* data, source where = afHost)
-        : array(dim4(d0), data, where) {}
+    explicit array(dim_t d0, const Host* data, source where = afHost);
     template <typename Host>
-    explicit array(dim_t d0, dim_t d1, const Host* data, source where = afHost)
-        : array(dim4(d0, d1), data, where) {}
+    explicit array(dim_t d0, dim_t d1, const Host* data, source where = afHost);
     template <typename Host>
-    explicit array(dim_t d0, dim_t d1, dim_t d2, const Host* data, source where = afHost)
-        : array(dim4(d0, d1, d2), data, where) {}
+    explicit array(dim_t d0, dim_t d1, dim_t d2, const Host* data, source where = afHost);
     template <typename Host>
-    explicit array(dim_t d0, dim_t d1, dim_t d2, dim_t d3, const Host* data, source where = afHost)
-        : array(dim4(d0, d1, d2, d3), data, where) {}
+    explicit array(dim_t d0, dim_t d1, dim_t d2, dim_t d3, const Host* data, source where = afHost);
 
     template <typename Host,
               typename = typename std::enable_if<std::is_arithmetic<Host>::value>::type>
@@ -184,15 +192,14 @@ public:
     array operator!() const;
     array operator~() const;
 
+    int nonzeros() const;
+
     /// `host<T>()` returns memory for freeHost(), and `scalar<T>()` the first element.
+    /// `device<T>()` locks the array's memory until `unlock()`. In `x += 1`, the scalar takes the
+    /// type of `x`.
     AF_DECLARE_COMMON_MEMBERS
 
 private:
-    template <typename Host>
-    static dtype type_of() {
-        return static_cast<dtype>(dtype_traits<Host>::af_type);
-    }
-    static af_array from(const dim4& dims, const void* data, dtype type, source where);
     array_proxy part(unsigned axis, int first, int last) const;
 
     af_array handle_;
@@ -230,6 +237,10 @@ void eval(const array& first, const array& second, const Others&... others) {
     eval(count, pointers);
 }
 
+/// The flag is only remembered: a graph that grows too large is always evaluated.
+AFAPI void setManualEvalFlag(bool flag);
+AFAPI bool getManualEvalFlag();
+
 inline array& eval(array& x) { return x.eval(), x; }
 inline const array& eval(const array& x) { return x.eval(), x; }
 
@@ -265,6 +276,12 @@ AFAPI af_err af_get_scalar(void* to, af_array x);
 AFAPI af_err af_eval(af_array x);
 AFAPI af_err af_eval_multiple(int count, af_array* arrays);
 
+AFAPI af_err af_set_manual_eval_flag(bool flag);
+AFAPI af_err af_get_manual_eval_flag(bool* flag);
+
+/* How many arrays share the memory of `x`. */
+AFAPI af_err af_get_data_ref_count(int* count, af_array x);
+
 AFAPI af_err af_get_type(af_dtype* type, af_array x);
 AFAPI af_err af_get_dims(dim_t* d0, dim_t* d1, dim_t* d2, dim_t* d3, af_array x);
 AFAPI af_err af_get_numdims(unsigned* rank, af_array x);
@@ -284,5 +301,6 @@ AFAPI af_err af_is_realfloating(bool* out, af_array x);
 AFAPI af_err af_is_floating(bool* out, af_array x);
 AFAPI af_err af_is_integer(bool* out, af_array x);
 AFAPI af_err af_is_bool(bool* out, af_array x);
+AFAPI af_err af_is_sparse(bool* out, af_array x);
 
 AF_END_C

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <af/defines.h>
+#include <af/seq.h>
 
 #ifdef __cplusplus
 #include <istream>
 #include <ostream>
+#include <vector>
 
 namespace af {
 
@@ -20,9 +22,11 @@ public:
     dim4(const dim4& other);
     dim4& operator=(dim4 other) noexcept;
 
+    dim_t elements();
     dim_t elements() const;
 
     /// Up to the last axis longer than 1; at least 1, or 0 if there are no elements.
+    dim_t ndims();
     dim_t ndims() const;
 
     dim_t& operator[](unsigned axis);
@@ -52,6 +56,12 @@ inline std::istream& operator>>(std::istream& stream, dim4& shape) {
     for (dim_t& extent : shape.dims) stream >> extent;
     return stream;
 }
+
+AFAPI bool isSpan(const af_seq& range);
+
+/// How many indices a range has, with its ends as written, and within an axis of `length`.
+AFAPI size_t seqElements(const af_seq& range);
+AFAPI dim_t calcDim(const af_seq& range, const dim_t& length);
 
 }  // namespace af
 #endif

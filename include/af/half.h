@@ -4,7 +4,12 @@
 #include <af/defines.h>
 
 typedef struct {
-    unsigned short data_;
+    __extension__ union {
+        unsigned short data_;
+        struct {
+            unsigned short fraction : 10, exponent : 5, sign : 1;
+        };
+    };
 } af_half;
 
 #ifdef __cplusplus

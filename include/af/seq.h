@@ -25,6 +25,7 @@ public:
     seq(double length = 0);
     seq(double begin, double end, double step = 1);
     seq(const af_seq& range);
+    seq(seq other, bool is_gfor);
     seq(const seq&) = default;
     seq& operator=(const seq&) = default;
     seq& operator=(const af_seq& range);
@@ -38,7 +39,7 @@ public:
     friend seq operator-(double shift, const seq& range) { return -range + shift; }
     friend seq operator*(double scale, const seq& range) { return range * scale; }
 
-    /// Its values, as an f32 column.
+    /// Its values, as an f32 column. Those of a gfor lie along axis 3.
     operator array() const;
 };
 

@@ -1,1 +1,26 @@
+/* Clocks, in seconds. Work is lazy, so time only what has been evaluated. */
 #pragma once
+
+#include <af/defines.h>
+
+#ifdef __cplusplus
+#include <sys/time.h>
+
+namespace af {
+
+/// A moment on a clock that never goes back. It does not wait for the device: call sync() first.
+struct AFAPI timer {
+    timeval val;
+
+    static timer start();
+    static double stop(timer since);
+
+    /// Since this thread's latest start().
+    static double stop();
+};
+
+/// The typical time of one call, with the wait for the device. It makes many calls.
+AFAPI double timeit(void (*function)());
+
+}  // namespace af
+#endif

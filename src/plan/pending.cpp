@@ -11,7 +11,12 @@ namespace {
 using graph::Node;
 
 constexpr auto relaxed = std::memory_order_relaxed;
-constexpr int64_t most_nodes = 512;
+
+/// Larger graphs are slow to plan, and deep to free.
+constexpr int widest_node_limit = 512;
+constinit std::atomic<int> node_limit = widest_node_limit;
+
+int64_t most_nodes() { return std::min(node_limit.load(relaxed), widest_node_limit); }
 
 /// Buffers that only the graph keeps alive may come to this much, or twice the largest of them.
 constexpr int64_t spare_bytes = int64_t{64} << 20;
@@ -23,7 +28,7 @@ struct Weight {
     int64_t largest = 0;
 
     bool is_too_heavy() const {
-        return nodes > most_nodes || pinned > std::max(spare_bytes, 2 * largest);
+        return nodes > most_nodes() || pinned > std::max(spare_bytes, 2 * largest);
     }
 };
 
@@ -76,7 +81,7 @@ std::vector<Array> choose_cut(const graph::Walk& walk) {
         cut.emplace_back(walk.nodes[place]->shared_from_this());
         depths[place] = 0;
     }
-    if (cut.empty() && root > 4 * most_nodes)
+    if (cut.empty() && root > 4 * widest_node_limit)
         cut.emplace_back(walk.nodes[root]->shared_from_this());
     return cut;
 }
@@ -120,6 +125,8 @@ private:
 
 }  // namespace
 
+std::atomic<int>& pending_node_limit() { return node_limit; }
+
 void limit_pending(const Array& array, const Operands& operands) {
     Node& node = *array.node();
     static auto* const summaries = new Summaries;
@@ -127,7 +134,7 @@ void limit_pending(const Array& array, const Operands& operands) {
             return is_summary(*operand.node());
         }))
         for (const Array& summary : summaries->add(array.node())) evaluate(summary);
-    if (node.pending_nodes.load(relaxed) <= most_nodes &&
+    if (node.pending_nodes.load(relaxed) <= most_nodes() &&
         node.pending_bytes.load(relaxed) <= spare_bytes)
         return;
     // The bounds count shared nodes many times, so find the truth.

@@ -9,4 +9,7 @@ namespace flashover::plan {
 /// large.
 void limit_pending(const Array& array, const Operands& operands);
 
+/// How many nodes a graph may have. A limit above the first one acts as that.
+std::atomic<int>& pending_node_limit();
+
 }  // namespace flashover::plan

@@ -1,8 +1,12 @@
-// Printing, and facts about the library.
+// Printing, saving, and facts about the library.
 #include "api/c/boundary.hpp"
+#include "ops/elementwise/elementwise.hpp"
+#include "ops/files/archive.hpp"
 #include "ops/shape/shape.hpp"
 #include "plan/host.hpp"
+#include "plan/pending.hpp"
 
+#include <af/array.h>
 #include <af/util.h>
 #include <iostream>
 
@@ -10,6 +14,10 @@ using namespace flashover;
 using namespace flashover::api;
 
 namespace {
+
+thread_local bool is_manual = false;
+
+std::string to_text(const char* text) { return &required(text); }
 
 std::string format_element(const Number& number, int precision) {
     const std::complex<double> value = number.value();
@@ -60,6 +68,51 @@ af_err af_array_to_string(char** text, const char* title, af_array x, int precis
                           bool transpose) {
     return give(__func__, text,
                 [&] { return to_host_string(format_array(title, get(x), precision, transpose)); });
+}
+
+af_err af_save_array(int* number, const char* key, af_array x, const char* path, bool append) {
+    return give(__func__, number,
+                [&] { return ops::save_array(to_text(path), to_text(key), get(x), append); });
+}
+
+af_err af_read_array_index(af_array* out, const char* path, unsigned number) {
+    return give(__func__, out,
+                [&] { return ops::read_array(active_device(), to_text(path), number); });
+}
+
+af_err af_read_array_key(af_array* out, const char* path, const char* key) {
+    return give(__func__, out,
+                [&] { return ops::read_array(active_device(), to_text(path), to_text(key)); });
+}
+
+af_err af_read_array_key_check(int* number, const char* path, const char* key) {
+    return give(__func__, number, [&] { return ops::find_array(to_text(path), to_text(key)); });
+}
+
+af_err af_example_function(af_array* out, af_array x, af_someenum_t) {
+    return give(__func__, out, [&] { return ops::add(get(x), get(x)); });
+}
+
+af_err af_set_enable_stacktrace(int) { return AF_SUCCESS; }
+
+af_err af_set_manual_eval_flag(bool flag) {
+    is_manual = flag;
+    return AF_SUCCESS;
+}
+
+af_err af_get_manual_eval_flag(bool* flag) {
+    return give(__func__, flag, [] { return is_manual; });
+}
+
+af_err af_get_max_jit_len(int* length) {
+    return give(__func__, length, [] { return plan::pending_node_limit().load(); });
+}
+
+af_err af_set_max_jit_len(int length) {
+    return guard(__func__, [&] {
+        if (length < 1) fail(Cause::Argument, "the length {} is not positive", length);
+        plan::pending_node_limit() = length;
+    });
 }
 
 af_err af_get_version(int* major, int* minor, int* patch) {

@@ -13,17 +13,43 @@ namespace {
 array in_own_type(const array& x, double value) { return constant(value, dim4(1), x.type()); }
 array as_float(const array& x, double value) { return operand_beside(x, value); }
 
+bool fits(const array& x, double value) { return x.isfloating() || value == std::trunc(value); }
+
 /// A fraction is not cut down to fit an array of integers.
 array exactly(const array& x, double value) {
-    const bool fits = x.isfloating() || value == std::trunc(value);
-    return fits ? in_own_type(x, value)
-                : constant(value, dim4(1), isDoubleAvailable(-1) ? f64 : f32);
+    return fits(x, value) ? in_own_type(x, value)
+                          : constant(value, dim4(1), isDoubleAvailable(-1) ? f64 : f32);
 }
 
-/// A root that should be whole may come out a last bit short, and must not truncate to one less.
-array power_as(const array& power, dtype type) {
-    if (power.type() == type) return power;
-    return (power * (1 + (power.isdouble() ? 0x1p-50 : 0x1p-21))).as(type);
+/// The whole part of a root of integers. A floating-point root can fall on either side of a whole
+/// number, so one that is near it is checked by raising it again.
+array whole_root(const array& x, int degree) {
+    const array root = pow(x, exactly(x, 1.0 / degree)), rounded = round(root);
+    const array nearest = rounded.as(x.type());
+    const array checked = nearest - (nearest > x / pow(nearest, degree - 1));
+    return select(abs(root - rounded) < 1.0 / 64, checked, root.as(x.type()));
+}
+
+/// Integers to a power that is not whole. The result is whole only for a ratio and a perfect power,
+/// and then it must not fall a last bit short and truncate to one less.
+array fractional_power(const array& x, double exponent) {
+    array truncated = pow(x, exactly(x, exponent)).as(x.type());
+    for (int degree = 2; degree < 64; ++degree) {
+        const double count = std::round(exponent * degree);
+        if (count < 1 || count > INT8_MAX || count / degree != exponent) continue;
+        array root = whole_root(x, degree);
+        return count == 1 ? root : select(pow(root, degree) == x, pow(root, count), truncated);
+    }
+    return truncated;
+}
+
+/// Likewise, a fraction's power is whole only if it is one over an integer.
+array power_of_fraction(double base, const array& exponent) {
+    array truncated = pow(exactly(exponent, base), exponent).as(exponent.type());
+    const double inverse = std::round(1 / base);
+    if (1 / inverse != base) return truncated;
+    const array whole = pow(inverse, -exponent.as(s64)).as(exponent.type());
+    return select(exponent < 0, whole, truncated);
 }
 
 }  // namespace
@@ -81,10 +107,12 @@ DEFINE_BINARY(complex, af_cplx2, as_float)
 
 array pow(const array& base, const array& exponent) { return call(af_pow, base, exponent, true); }
 array pow(const array& base, double exponent) {
-    return power_as(pow(base, exactly(base, exponent)), base.type());
+    return fits(base, exponent) ? pow(base, in_own_type(base, exponent))
+                                : fractional_power(base, exponent);
 }
 array pow(double base, const array& exponent) {
-    return power_as(pow(exactly(exponent, base), exponent), exponent.type());
+    return fits(exponent, base) ? pow(in_own_type(exponent, base), exponent)
+                                : power_of_fraction(base, exponent);
 }
 
 array clamp(const array& x, const array& low, const array& high) {

@@ -1,4 +1,4 @@
-// The small types: exception, dim4, seq and index.
+// The small types: exception, dim4 and seq.
 #include "api/cpp/wrap.hpp"
 
 #include <af/constants.h>
@@ -19,11 +19,6 @@ namespace af {
 const double NaN = std::numeric_limits<double>::quiet_NaN();
 const double Inf = std::numeric_limits<double>::infinity();
 const double Pi = std::numbers::pi;
-
-float real(cfloat z) { return z.real; }
-double real(cdouble z) { return z.real; }
-float imag(cfloat z) { return z.imag; }
-double imag(cdouble z) { return z.imag; }
 
 exception::exception(const char* message, af_err code) : message_{}, code_(code) {
     std::snprintf(message_, sizeof message_, "%s",
@@ -74,6 +69,8 @@ dim4& dim4::operator=(dim4 other) noexcept {
     return *this;
 }
 
+dim_t dim4::elements() { return std::as_const(*this).elements(); }
+dim_t dim4::ndims() { return std::as_const(*this).ndims(); }
 dim_t dim4::elements() const { return dims[0] * dims[1] * dims[2] * dims[3]; }
 
 dim_t dim4::ndims() const {
@@ -127,15 +124,36 @@ seq::seq(double begin, double end, double step)
     }
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is ArrayFire's
+seq::seq(seq other, bool is_gfor) : s(other.s), size(other.size), m_gfor(is_gfor) {}
+
 seq::~seq() = default;
 seq& seq::operator=(const af_seq& range) { return *this = seq(range); }
-seq::operator array() const { return s.begin + s.step * range(static_cast<dim_t>(size)); }
 
-index::index() : index(af_span) {}
-index::index(int position) : index(af_make_seq(position, position, 1)) {}
-index::index(const seq& range) : index(range.s) {}
-index::index(const af_seq& range) : choice_{.idx{.seq = range}, .isSeq = true} {}
-bool index::isspan() const { return choice_.idx.seq.step == 0; }
-const af_index_t& index::get() const { return choice_; }
+seq::operator array() const {
+    const auto count = static_cast<dim_t>(seqElements(s));
+    if (count < 0) wrap::fail(AF_ERR_SIZE, "seq: a span or an endless range has no values");
+    return s.begin + s.step * (m_gfor ? range(1, 1, 1, count, 3) : range(count));
+}
+
+bool isSpan(const af_seq& range) { return range.begin == 1 && range.end == 1 && range.step == 0; }
+
+size_t seqElements(const af_seq& range) {
+    const double count = (range.end - range.begin + range.step) / range.step;
+    return count >= 0x1p62 || range.step == 0 ? SIZE_MAX
+           : count >= 1                       ? static_cast<size_t>(count)
+                                              : 0;
+}
+
+dim_t calcDim(const af_seq& range, const dim_t& length) {
+    if (isSpan(range)) return length;
+    auto resolve = [&](double end) { return end < 0 ? end + static_cast<double>(length) : end; };
+    const af_seq within{resolve(range.begin), resolve(range.end), range.step};
+    if (!(std::min(within.begin, within.end) >= 0 &&
+          std::max(within.begin, within.end) < static_cast<double>(length)))
+        wrap::fail(AF_ERR_SIZE,
+                   "calcDim: the range is outside an axis of length " + std::to_string(length));
+    return static_cast<dim_t>(seqElements(within));
+}
 
 }  // namespace af

@@ -1,9 +1,10 @@
 // Making arrays and rearranging them.
+#include "api/cpp/host_types.hpp"
 #include "api/cpp/wrap.hpp"
 
 #include <af/arith.h>
 #include <af/blas.h>
-#include <af/random.h>
+#include <array>
 
 namespace af {
 
@@ -11,7 +12,7 @@ using namespace wrap;
 
 template <typename T>
 array constant(T value, const dim4& dims, dtype type) {
-    if constexpr (std::is_same_v<T, half>) {
+    if constexpr (std::is_same_v<T, half> || std::is_same_v<T, half_float::half>) {
         return tile(array(1, &value).as(type), dims);
     } else if constexpr (!std::is_arithmetic_v<T>) {
         const dtype both_parts = type == f64 || type == c64 ? c64 : c32;
@@ -31,9 +32,42 @@ array constant(T value, const dim4& dims, dtype type) {
     }
 }
 
-#define INSTANTIATE(unused, T) template AFAPI array constant<T>(T, const dim4&, dtype);
+template <typename T>
+array constant(T value, dim_t d0, dtype type) {
+    return constant(value, dim4(d0), type);
+}
+template <typename T>
+array constant(T value, dim_t d0, dim_t d1, dtype type) {
+    return constant(value, dim4(d0, d1), type);
+}
+template <typename T>
+array constant(T value, dim_t d0, dim_t d1, dim_t d2, dtype type) {
+    return constant(value, dim4(d0, d1, d2), type);
+}
+template <typename T>
+array constant(T value, dim_t d0, dim_t d1, dim_t d2, dim_t d3, dtype type) {
+    return constant(value, dim4(d0, d1, d2, d3), type);
+}
+
+#define INSTANTIATE(unused, T)                                       \
+    template AFAPI array constant<T>(T, const dim4&, dtype);         \
+    template AFAPI array constant<T>(T, dim_t, dtype);               \
+    template AFAPI array constant<T>(T, dim_t, dim_t, dtype);        \
+    template AFAPI array constant<T>(T, dim_t, dim_t, dim_t, dtype); \
+    template AFAPI array constant<T>(T, dim_t, dim_t, dim_t, dim_t, dtype);
 AF_FOR_EACH_SCALAR(INSTANTIATE, )
 INSTANTIATE(, half)
+INSTANTIATE(, half_float::half)
+
+array identity(const dim4& dims, dtype type) { return call(af_identity, 4U, dims.get(), type); }
+array identity(dim_t d0, dtype type) { return identity(dim4(d0), type); }
+array identity(dim_t d0, dim_t d1, dtype type) { return identity(dim4(d0, d1), type); }
+array identity(dim_t d0, dim_t d1, dim_t d2, dtype type) {
+    return identity(dim4(d0, d1, d2), type);
+}
+array identity(dim_t d0, dim_t d1, dim_t d2, dim_t d3, dtype type) {
+    return identity(dim4(d0, d1, d2, d3), type);
+}
 
 array range(const dim4& dims, int axis, dtype type) {
     return call(af_range, 4U, dims.get(), axis, type);
@@ -73,6 +107,35 @@ array lookup(const array& x, const array& indices, int axis) {
     return call(af_lookup, x, indices, static_cast<unsigned>(axis_or_default(x, axis)));
 }
 
+array join(int axis, const array& first, const array& second) {
+    return call(af_join, axis, first, second);
+}
+array join(int axis, const array& first, const array& second, const array& third) {
+    return call(af_join_many, axis, 3U, std::array{first.get(), second.get(), third.get()}.data());
+}
+array join(int axis, const array& first, const array& second, const array& third,
+           const array& fourth) {
+    return call(af_join_many, axis, 4U,
+                std::array{first.get(), second.get(), third.get(), fourth.get()}.data());
+}
+
+array shift(const array& x, int by0, int by1, int by2, int by3) {
+    return call(af_shift, x, by0, by1, by2, by3);
+}
+array pad(const array& x, const dim4& before, const dim4& after, borderType border) {
+    return call(af_pad, x, 4U, before.get(), 4U, after.get(), border);
+}
+
+array diag(const array& x, int offset, bool extract) {
+    return call(extract ? af_diag_extract : af_diag_create, x, offset);
+}
+array lower(const array& x, bool has_unit_diagonal) { return call(af_lower, x, has_unit_diagonal); }
+array upper(const array& x, bool has_unit_diagonal) { return call(af_upper, x, has_unit_diagonal); }
+
+void replace(array& x, const array& keep, const array& otherwise) {
+    check(af_replace(x.get(), keep.get(), otherwise.get()));
+}
+
 array select(const array& condition, const array& then, const array& otherwise) {
     return call(af_select, condition, then, otherwise);
 }
@@ -83,25 +146,13 @@ array select(const array& condition, const array& then, const array& otherwise) 
     }                                                                           \
     array select(const array& condition, Scalar then, const array& otherwise) { \
         return call(af_select_scalar_l##ending, condition, then, otherwise);    \
+    }                                                                           \
+    void replace(array& x, const array& keep, Scalar otherwise) {               \
+        check(af_replace_scalar##ending(x.get(), keep.get(), otherwise));       \
     }
 
 DEFINE_SCALAR_SELECTS(, const double&)
 DEFINE_SCALAR_SELECTS(_long, long long)
 DEFINE_SCALAR_SELECTS(_ulong, unsigned long long)
-
-#define DEFINE_RANDOM(name)                                                                       \
-    array name(const dim4& dims, dtype type) { return call(af_##name, 4U, dims.get(), type); }    \
-    array name(dim_t d0, dtype type) { return name(dim4(d0), type); }                             \
-    array name(dim_t d0, dim_t d1, dtype type) { return name(dim4(d0, d1), type); }               \
-    array name(dim_t d0, dim_t d1, dim_t d2, dtype type) { return name(dim4(d0, d1, d2), type); } \
-    array name(dim_t d0, dim_t d1, dim_t d2, dim_t d3, dtype type) {                              \
-        return name(dim4(d0, d1, d2, d3), type);                                                  \
-    }
-
-DEFINE_RANDOM(randu)
-DEFINE_RANDOM(randn)
-
-void setSeed(unsigned long long seed) { check(af_set_seed(seed)); }
-unsigned long long getSeed() { return call(af_get_seed); }
 
 }  // namespace af

@@ -1,13 +1,15 @@
-// Counter-based random numbers. Each element is a function of its index, so it fuses like any
-// other.
+// Random numbers. With a counter-based generator each element is a function of its index, so it
+// fuses like any other.
 #pragma once
 
 #include "graph/array.hpp"
 
 namespace flashover::ops {
 
-/// Philox4x32-10. An array reserves its counters when it is made, so fusion cannot change its
-/// values.
+/// Philox4x32-10, Threefry2x32-16, and MT19937-64, which runs on the host.
+enum class Generator { Philox, Threefry, Mersenne };
+
+/// An array takes its part of the stream when it is made, so fusion cannot change its values.
 class RandomEngine {
 public:
     uint64_t seed();
@@ -16,15 +18,21 @@ public:
     void set_seed(uint64_t seed);
 
     /// Floats lie in [0, 1), and integers take their whole range.
-    Array uniform(runtime::Device& device, DType type, const Shape& shape);
-    Array normal(runtime::Device& device, DType type, const Shape& shape);
+    Array uniform(runtime::Device& device, DType type, const Shape& shape,
+                  Generator generator = Generator::Philox);
+    Array normal(runtime::Device& device, DType type, const Shape& shape,
+                 Generator generator = Generator::Philox);
 
 private:
-    Array draw(const ir::Function& function, runtime::Device& device, DType type,
+    struct Twister;
+
+    Array draw(bool is_normal, Generator generator, runtime::Device& device, DType type,
                const Shape& shape);
+    Array twisted_bits(runtime::Device& device, DType type, const Shape& shape);
 
     std::mutex mutex_;
     uint64_t seed_ = 0, counter_ = 0;
+    std::shared_ptr<Twister> twister_;  // made on first use
 };
 
 }  // namespace flashover::ops

@@ -53,11 +53,14 @@ void assign(Array& target, const Slices& slices, const Array& value) {
 }
 
 void assign_reshaped(Array& target, const Shape& shape, const Slices& slices, const Array& value) {
-    // The target lets go of its old shape meanwhile, so that the write can happen in place.
+    while_reshaped(target, shape, [&] { assign(target, slices, value); });
+}
+
+void while_reshaped(Array& target, const Shape& shape, const std::function<void()>& change) {
     const Shape own = target.shape();
     target = reshape(target, shape);
     try {
-        assign(target, slices, value);
+        change();
     } catch (...) {
         target = reshape(target, own);
         throw;
@@ -114,28 +117,6 @@ Array tile(const Array& x, const Shape& repeats) {
         result = plan::gather(result, {axis}, {index}, grown);
     }
     return plan::broadcast(result, shape);
-}
-
-Array lookup(const Array& x, const Array& indices, int axis) {
-    static constexpr ir::Function reflect{
-        "reflect", 20, [](ir::Elements in, DType type) {
-            const ir::Value index = in[0].real, length = in[1].real;
-            const ir::Value rest = select(index < 0, index ^ -1, index) % length;
-            return ir::Element{type, select(index >= length, length - 1 - rest, rest)};
-        }};
-    check_axis(axis, x.rank());
-    require_real(indices);
-    Shape line(x.rank(), 1), shape = x.shape();
-    line[axis] = shape[axis] = indices.elements();
-    if (x.extent(axis) == 0 && !indices.is_empty())
-        fail(Cause::Size, "there is nothing to look up along axis {} of the shape {}", axis,
-             to_string(x.shape()));
-    const bool is_narrow =
-        x.extent(axis) <= INT32_MAX && size_of(indices.type()) <= 4 && indices.type() != DType::U32;
-    const Array whole = cast(plan::reshape(indices, line), is_narrow ? DType::S32 : DType::S64);
-    const Array length = plan::constant(x.device(), Number::integer(whole.type(), x.extent(axis)));
-    const Array inside = combine(reflect, whole.type(), {whole, length});
-    return plan::gather(x, {axis}, {inside}, shape);
 }
 
 Array index_along(runtime::Device& device, const Shape& shape, int axis) {

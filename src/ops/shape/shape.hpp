@@ -3,6 +3,8 @@
 
 #include "graph/array.hpp"
 
+#include <functional>
+
 namespace flashover::ops {
 
 /// `count` indices from `first`, all in range.
@@ -22,6 +24,9 @@ void assign(Array& target, const Slices& slices, const Array& value);
 
 /// Likewise, with the slices taken from the target as if it had `shape`.
 void assign_reshaped(Array& target, const Shape& shape, const Slices& slices, const Array& value);
+
+/// Calls `change` while the target has `shape`, so that it can write in place.
+void while_reshaped(Array& target, const Shape& shape, const std::function<void()>& change);
 
 Array reshape(const Array& x, const Shape& shape);
 
