@@ -3,6 +3,7 @@
 
 #include <arrayfire.h>
 #include <flashover/devices.h>
+#include <flashover/images.h>
 #include <flashover/indexing.h>
 #include <flashover/linear.h>
 #include <flashover/runtime.h>
