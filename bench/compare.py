@@ -40,7 +40,11 @@ def main() -> None:
             if is_pipeline
             else peers.timers(name)
         )
-        _, peer, timer = min((timer(), peer, timer) for peer, timer in timers)
+        best = min(((timer(), peer, timer) for peer, timer in timers), default=None)
+        if best is None:
+            print(f"| {name} | {float(ours(name)[1]):.3f} | none | | |", flush=True)
+            continue
+        _, peer, timer = best
         rounds = [(float(ours(name)[1]), timer()) for _ in range(options.rounds)]
         our_ms, their_ms = (statistics.median(times) for times in zip(*rounds, strict=True))
         ratio = their_ms / our_ms
