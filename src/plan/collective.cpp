@@ -15,7 +15,7 @@ bool claim(const Array& array) {
     if (!node.is_stored() || array.node().use_count() > 1 || node.storage.use_count() > 1 ||
         !is_dense(node.shape, node.operation.steps))
         return false;
-    if (node.storage) node.storage->host_copy.clear();
+    node.storage->host_copy.clear();
     return true;
 }
 
@@ -36,7 +36,7 @@ void run(const ir::Procedure& procedure, const Shape& domain, const Operands& in
         sources.push_back({input, input.elements() != elements(domain)});
     std::vector<Array> sinks;
     for (Array& output : outputs) {
-        if (!claim(output)) {
+        if (!output.is_empty() && !claim(output)) {
             const Array own = copy(output);
             evaluate(own);
             output = own;

@@ -29,6 +29,9 @@ Array scan(const ir::Reducer& reducer, const Shape& shape, int axis, const Opera
 /// Bits past the end are zero.
 Array pack_bits(const Array& mask);
 
+/// The number of bits set in each word and those before it along axis 0, as an integer type.
+Array count_bits_so_far(const Array& words, DType type);
+
 /// The flat indices of the true elements of a b8 array, ascending, as a vector of an integer type
 /// that holds them. It waits for the device, to learn their number.
 Array compact(const Array& mask, DType type);
@@ -36,21 +39,5 @@ Array compact(const Array& mask, DType type);
 /// How often each number from 0 to `count - 1` occurs along the first `rank` axes of `bins`, which
 /// are s32 and in range. The result is u32, with `count` on axis 0 and 1 on the rest of those axes.
 Array bin(const Array& bins, int rank, int64_t count);
-
-/// Runs a filter along axis 0 of `samples`, from rest or from `starts`. Each row takes the
-/// coefficients on its own axis 0. States lie along axis 0 too, and the other two axes broadcast.
-struct Rows {
-    const ir::Recurrence& recurrence;
-    int states;
-    Array samples, coefficients;
-    std::optional<Array> starts;
-};
-
-/// The state of each row after its last sample.
-Array final_states(const Rows& rows);
-
-/// The results of rows of `length` samples, from rest or from a state for each. They are cut from
-/// the lines on axis 1 of `samples`, and the last of a line may be short or empty.
-Array recur(const Rows& lines, int64_t length);
 
 }  // namespace flashover::plan

@@ -48,6 +48,25 @@ std::vector<Run> find_runs(const std::vector<Index>& addresses, int parts) {
     return runs;
 }
 
+/// How many of a run's elements to turn at once.
+int side_for(const Run& run, int lanes) {
+    return std::min({lanes, 8, static_cast<int>(std::bit_floor(run.members.size()))});
+}
+
+/// Transposes each square of `side` lanes in the first `side` rows.
+void turn(std::vector<Value>& rows, int side) {
+    const int lanes = rows[0].lanes();
+    for (int bit = 1; bit < side; bit *= 2) {
+        for (int row = 0; row < side; ++row) {
+            if ((row & bit) != 0) continue;
+            const Value a = rows[row], b = rows[row + bit];
+            auto low = [&](int lane) { return (lane & bit) != 0 ? lanes + lane - bit : lane; };
+            rows[row] = shuffled(a, b, lanes, low);
+            rows[row + bit] = shuffled(a, b, lanes, [&](int lane) { return low(lane) + bit; });
+        }
+    }
+}
+
 class Accessor {
 public:
     Accessor(ir::Builder& builder, const Place& place)
@@ -68,7 +87,7 @@ public:
         if (step == -1) return reversed(read(address.lane(lanes - 1), lanes));
         if (step && *step > 1 && *step <= 4) return strided(address, static_cast<int>(*step));
 
-        const int side = std::min({lanes, 8, static_cast<int>(std::bit_floor(run.members.size()))});
+        const int side = side_for(run, lanes);
         const int64_t first = constant - (constant - run.members.begin()->first) % side;
         if (side >= 4 && address.is_even(builder_) && run.covers(first, side))
             return transposed(run.base + first, side)[constant - first];
@@ -94,6 +113,21 @@ public:
                                          [&](int lane) { return lane / 2 + lane % 2 * lanes; });
             builder_.store(place_.memory, address.lane(0), pairs, access);
             return 2;
+        }
+        if (const int side = side_for(run, lanes); std::abs(step.value_or(side)) >= side &&
+                                                   side >= 4 && address.is_even(builder_) &&
+                                                   run.covers(constant, side)) {
+            std::vector<Value> rows;
+            for (int row = 0; row < side; ++row)
+                rows.push_back(splat(value(constant + row), lanes));
+            turn(rows, side);
+            for (int lane = 0; lane < lanes; ++lane) {
+                const Value row = rows[lane % side];
+                builder_.store(
+                    place_.memory, address.lane(lane),
+                    shuffled(row, row, side, [&](int i) { return lane - lane % side + i; }));
+            }
+            return side;
         }
         if (step == 1)
             builder_.store(place_.memory, address.lane(0), vector, access);
@@ -143,15 +177,7 @@ private:
                     rows[row] = shuffled(rows[row], rows[row + width], 2 * width, std::identity());
             }
         }
-        for (int bit = 1; bit < side; bit *= 2) {
-            for (int row = 0; row < side; ++row) {
-                if ((row & bit) != 0) continue;
-                const Value a = rows[row], b = rows[row + bit];
-                auto low = [&](int lane) { return (lane & bit) != 0 ? lanes + lane - bit : lane; };
-                rows[row] = shuffled(a, b, lanes, low);
-                rows[row + bit] = shuffled(a, b, lanes, [&](int lane) { return low(lane) + bit; });
-            }
-        }
+        turn(rows, side);
         return rows;
     }
 

@@ -18,6 +18,23 @@ Arrays upload(const std::vector<Table>& tables) {
     return arrays;
 }
 
+/// Every operand in each disguise, and then with its first column broadcast over the others.
+void check_every_disguise(const std::vector<Table>& tables, const Operation& operation,
+                          const af::array& expected) {
+    for (int disguise = 0; disguise < static_cast<int>(Disguise::Count); ++disguise) {
+        Arrays views;
+        for (const Table& table : tables)
+            views.push_back(disguised(table, static_cast<Disguise>(disguise)));
+        EXPECT_TRUE(same(operation(views), expected)) << "in disguise " << disguise;
+    }
+    Arrays stretched, copies;
+    for (const Table& table : tables) {
+        stretched.push_back(tile(table.upload().col(0), 1, table.dims[1]));
+        copies.push_back(stored(stretched.back().copy()));
+    }
+    EXPECT_TRUE(same(operation(stretched), operation(copies))) << "when broadcast";
+}
+
 }  // namespace
 
 void check_once(Random& random, const Property& property, const Operation& operation) {
@@ -42,6 +59,8 @@ void check_once(Random& random, const Property& property, const Operation& opera
         disguises << static_cast<int>(disguise) << ' ';
     }
     EXPECT_TRUE(same(operation(views), expected)) << "on views " << disguises;
+
+    if (is_full_run()) check_every_disguise(tables, operation, expected);
 
     // A lazy producer, with one operand a stretched row, and a consumer behind a view.
     const af::array row = tile(tables[0].upload().row(0), tables[0].dims[0]);

@@ -12,7 +12,7 @@ enum class Running { Sum, Product, Least, Greatest };
 
 Array scan(const Array& x, int axis, Running how = Running::Sum, Prefix prefix = Prefix::Inclusive);
 
-/// Starts again wherever a key differs from the one before it.
+/// Starts again wherever a key differs from the one before it. The keys broadcast across `axis`.
 Array scan_by_key(const Array& keys, const Array& x, int axis, Running how, Prefix prefix);
 
 /// The flat indices of the non-zero elements, as a vector of u32, or of s64 if asked.
