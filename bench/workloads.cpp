@@ -14,6 +14,19 @@ static array matrix() { return noise(dim4(side(), side())); }
 static array image(int channels = 1) { return noise(dim4(pixels(), pixels(), channels)); }
 static array gaussian5() { return stored(gaussianKernel(5, 1, 1.0, 1.0)); }
 
+static array smooth_noise(double sigma) {
+    array g = gaussianKernel(2 * int(4 * sigma) + 1, 1, sigma, sigma);
+    array padded = convolve(g, g, randu(pixels() + 32, pixels() + 32));
+    return stored(padded(seq(16, pixels() + 15), seq(16, pixels() + 15)).copy());
+}
+
+static Run butterworth(array x) {
+    const float hb[] = {0.00482434f, 0.01929737f, 0.02894606f, 0.01929737f, 0.00482434f};
+    const float ha[] = {1.f, -2.36951301f, 2.31398841f, -1.05466541f, 0.18737949f};
+    array b(5, hb), a(5, ha);
+    return [=] { iir(b, a, x).eval(); };
+}
+
 WORKLOAD(axpy) {
     array x = vec(big()), y = vec(big());
     return [=] { (2.5f * x + y).eval(); };
@@ -48,6 +61,21 @@ WORKLOAD(sum_view) {
     return [=] { sink = sum<float>(x(in, in) * y(in, in)); };
 }
 
+WORKLOAD(scan) {
+    array x = vec(big());
+    return [=] { accum(x).eval(); };
+}
+
+WORKLOAD(scan_slow) {
+    array x = matrix();
+    return [=] { accum(x, 1).eval(); };
+}
+
+WORKLOAD(where) {
+    array x = vec(big());
+    return [=] { where(x > 0.5f).eval(); };
+}
+
 WORKLOAD(select) {
     array x = vec(big()), y = vec(big()), z = vec(big());
     return [=] { select(x > 0.5f, y, z).eval(); };
@@ -80,6 +108,11 @@ WORKLOAD(transpose) {
     return [=] { x.T().eval(); };
 }
 
+WORKLOAD(sort) {
+    array x = vec(medium());
+    return [=] { sort(x).eval(); };
+}
+
 WORKLOAD(convolve1) {
     array x = vec(medium()), k = vec(65);
     return [=] { convolve1(x, k).eval(); };
@@ -107,10 +140,29 @@ WORKLOAD(convolve3) {
     return [=] { convolve3(x, k).eval(); };
 }
 
+WORKLOAD(iir_batch) { return butterworth(noise(dim4(16384, size(256, 4096)))); }
+
+WORKLOAD(iir_long) { return butterworth(vec(size(1 << 22, 1 << 24))); }
+
+WORKLOAD(regions) {
+    array x = stored(smooth_noise(2.0) > 0.5f);
+    return [=] { regions(x, AF_CONNECTIVITY_8).eval(); };
+}
+
+WORKLOAD(histogram) {
+    array x = vec(big());
+    return [=] { histogram(x, 256, 0, 1).eval(); };
+}
+
 WORKLOAD(matmul) {
     int n = size(1024, 8192);
     array a = noise(dim4(n, n)), b = noise(dim4(n, n));
     return [=] { matmul(a, b).eval(); };
+}
+
+WORKLOAD(fft2) {
+    array x = noise(dim4(pixels(), pixels()), c32);
+    return [=] { fft2(x).eval(); };
 }
 
 WORKLOAD(P_pi) {

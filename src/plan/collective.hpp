@@ -21,7 +21,8 @@ void run(const ir::Procedure& procedure, const Shape& domain, const Operands& in
 enum class Prefix { Inclusive, Exclusive };
 
 /// The running fold along `axis`, and of its state the part `result`. The operands broadcast to
-/// `shape`. Steps keep their order, so the reducer need only be associative.
+/// `shape`. Steps keep their order if the state has several parts, so such a reducer need not
+/// commute.
 Array scan(const ir::Reducer& reducer, const Shape& shape, int axis, const Operands& operands,
            Prefix prefix, int result = 0);
 

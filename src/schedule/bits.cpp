@@ -155,15 +155,14 @@ Launch pack_bits(const Body& body, const std::vector<Slot>& slots, const Target&
     const int64_t groups =
         tracer.for_each_point(body.routine.domain, 1024, [&](const Position& word) {
             auto keep = [&](Value bits) { tracer.write(1, {word}, {{DType::U32, bits}}); };
-            auto by_lanes = [&] {
-                const Position lanes = with_first(word, word[0] * 32 + Index::lane_numbers(32));
-                keep(vote(splat(is_true(tracer.read(0, {lanes})[0]), 32)));
-                tracer.prefetch(0, with_first(word, word[0] * 32 + 1024));
-            };
-            const Value is_whole = target.has_thread_groups
-                                       ? builder.truth(false)
-                                       : builder.at_most(word[0] * 32 + 32, tracer.length(0, 0));
-            builder.when(is_whole, by_lanes, [&] { keep(pack_one_by_one(tracer, word)); });
+            if (target.has_thread_groups || tracer.shape(0)[0] < 32)
+                return keep(pack_one_by_one(tracer, word));
+            // The last word of a row steps back, and drops the bits that the one before has.
+            const Index first = builder.least(word[0] * 32, tracer.length(0, 0) - 32);
+            const Value mask =
+                is_true(tracer.read(0, {with_first(word, first + Index::lane_numbers(32))})[0]);
+            keep(vote(splat(mask, 32)) >> (word[0] * 32 - first).value(builder, Scalar::U32));
+            tracer.prefetch(0, with_first(word, first + 1024));
         });
     return tracer.finish("pack", groups, work);
 }

@@ -49,8 +49,17 @@ bool prefers_along(const Body& body, int64_t enough_outputs) {
     const int axis = body.folded[0];
     if (is_row_kernel(body) || body.points(body.domain) < enough_outputs) return true;
     int64_t along = 0, across = 0;
+    AxisSet gathered = 0;
+    for (int id : body.of_kind(body.reachable(), Kind::Gather))
+        gathered |= set_of(body.terms[id].axes);
     for (int id : body.of_kind(body.reachable(), Kind::Load)) {
         const Term& load = body.terms[id];
+        // Gathered rows are contiguous along themselves, and nowhere else.
+        if ((load.depends & gathered) != 0 && load.position.step(axis) == 1 &&
+            load.position.step(body.domain[0]) == 0 && body.extents[axis] >= 16) {
+            ++along;
+            continue;
+        }
         // What is read again and again stays in cache, however it is laid out.
         if ((load.depends & only(axis)) == 0 || (set_of(body.domain) & ~load.depends) != 0)
             continue;

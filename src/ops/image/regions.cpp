@@ -24,6 +24,8 @@ using ir::Variable;
 /// A word holds at most 2^4 runs.
 constexpr int run_bits = 4, most_runs = 1 << run_bits;
 
+enum Setting { Usual, Diagonal };
+
 Value run_starts(Value bits) { return bits & ((bits << 1) ^ -1); }
 
 /// The last run that starts at or before `bit`, or -1.
@@ -61,8 +63,11 @@ public:
                       node(run, 0, left));
     }
 
+    /// The first few are visited whether they exist or not, which is quicker than a branch that
+    /// cannot be foreseen.
     void for_each_run(const std::function<void(Value run)>& visit) const {
-        task_.loop(0, count_bits(run_starts(bits())), visit);
+        for (int run = 0; run < task_.setting(Usual); ++run) visit(task_.as_index(run));
+        task_.loop(task_.setting(Usual), count_bits(run_starts(bits())), visit);
     }
 
     Value parent(Value node) const { return parents_(at(node)).real; }
@@ -70,7 +75,9 @@ public:
 
     /// Shortens the path as it goes. Racing with other tasks, it can only miss a short cut.
     Value root(Value node) const {
-        const Variable here(node), above(parent(node));
+        // Most paths are short, and the first steps take no branch.
+        const Value second = parent(parent(node));
+        const Variable here(second), above(parent(second));
         task_.loop_while([&] { return differ(here.value(), above.value()); },
                          [&] {
                              const Value next = parent(above.value());
@@ -79,6 +86,7 @@ public:
                              here.set(above.value());
                              above.set(next);
                          });
+        task_.when(differ(here.value(), node), [&] { set_parent(node, here.value()); });
         return here.value();
     }
 
@@ -134,7 +142,7 @@ constexpr ir::Procedure join_columns{
                     corner = from_above(1);
         // Two runs are joined only at the first place where they touch.
         Value meetings = here & left & ((above & corner) ^ -1);
-        if (task.setting(0) != 0)
+        if (task.setting(Diagonal) != 0)
             meetings =
                 meetings | (((here & corner) ^ (above & left)) & (here ^ left) & (above ^ corner));
         const Variable rest(meetings);
@@ -157,7 +165,8 @@ constexpr ir::Procedure mark_roots{
                 convert(equal(forest.parent(forest.node(run)), forest.node(run)), Scalar::U32);
             roots.set(roots.value() | (is_root << convert(run, Scalar::U32)));
         });
-        task.output(1).set({forest.place(), task.index(2)}, roots.get());
+        const Value exists = (1 << count_bits(run_starts(forest.bits()))) - 1;
+        task.output(1).set({forest.place(), task.index(2)}, {DType::U32, roots.value() & exists});
     }};
 
 constexpr ir::Procedure number_runs{
@@ -226,9 +235,11 @@ Array label_regions(const Array& mask, bool diagonal, DType type) {
 
     Array parents = plan::allocate(device, node_type, {count, runs, images}),
           roots = plan::allocate(device, DType::U32, {count, images});
-    plan::run(plant, domain, {words}, {parents});
-    plan::run(join_columns, domain, {words}, {parents}, {diagonal ? 1 : 0});
-    plan::run(mark_roots, domain, {words}, {parents, roots});
+    const Shape settings{std::min<int64_t>(runs, device.target.has_thread_groups ? 0 : 3),
+                         diagonal ? 1 : 0};
+    plan::run(plant, domain, {words}, {parents}, settings);
+    plan::run(join_columns, domain, {words}, {parents}, settings);
+    plan::run(mark_roots, domain, {words}, {parents, roots}, settings);
 
     const Array running_count = plan::count_bits_so_far(roots, node_type);
     if (static_cast<double>(divide_up(rows * columns, 2)) > most_labels(type)) {
@@ -240,7 +251,7 @@ Array label_regions(const Array& mask, bool diagonal, DType type) {
             fail(Cause::Type, "{} regions are too many for labels of {}", found, name(type));
     }
     Array labels = plan::allocate(device, type, {runs, domain[0], columns, images});
-    plan::run(number_runs, domain, {words, roots, running_count}, {parents, labels});
+    plan::run(number_runs, domain, {words, roots, running_count}, {parents, labels}, settings);
     return reshape(paint(words, labels, rows), mask.shape());
 }
 

@@ -11,6 +11,7 @@ using ir::State;
 using Yield = Scan::Yield;
 
 constexpr int64_t widest_strip = 2048;
+constexpr int streams = 4;
 
 /// The axis that lanes run across, or -1 if they run along the scan.
 int crossing_axis(const Shape& shape, int axis) {
@@ -71,19 +72,41 @@ private:
         return result;
     }
 
+    /// Sklansky's network, whose first rounds stay within a half of the register.
+    State scan_lanes(State state, int lanes) {
+        for (int bit = 1; bit < lanes; bit *= 2)
+            state = tracer_.merged(
+                moved(state, lanes,
+                      [&](int lane) { return (lane & bit) != 0 ? (lane & -bit) - 1 : -1; }),
+                state);
+        return state;
+    }
+
+    /// A reducer with one part of state commutes, so each lane keeps a total of its own, in several
+    /// streams.
+    State total_of(const Position& task, const Index& begin, const Index& end) {
+        const int lanes = vectors_.lanes;
+        const StateVariable running(tracer_.identity(), lanes);
+        for_each_vectors(
+            builder_, begin, end, {lanes, streams, true}, {}, [&](const std::vector<Index>& xs) {
+                std::vector<State> states = tracer_.states_at(spread({task}, scan_.axis, xs));
+                for (int i = 1; i < streams; ++i) states[0] = tracer_.merged(states[0], states[i]);
+                running.set(tracer_.merged(running.get(), states[0]));
+            });
+        return each_value(scan_lanes(running.get(), lanes),
+                          [&](Value value) { return extract(value, lanes - 1); });
+    }
+
     /// Scans whole vectors, on from `base` and then `running`, which every lane holds.
     void step_along(const Position& task, const std::vector<Index>& xs, const State& base,
                     const StateVariable& running) {
         const int lanes = xs[0].lanes();
         const std::vector<Position> positions = spread({task}, scan_.axis, xs);
         std::vector<State> states = tracer_.states_at(positions);
+        for (int port = 0; port < scan_.operands && lanes > 1; ++port)
+            tracer_.prefetch(port, spread({task}, scan_.axis, {xs[0] + 512})[0]);
         for (State& state : states) {
-            // Sklansky's network, whose first rounds stay within a half of the register.
-            for (int bit = 1; bit < lanes; bit *= 2)
-                state = tracer_.merged(
-                    moved(state, lanes,
-                          [&](int lane) { return (lane & bit) != 0 ? (lane & -bit) - 1 : -1; }),
-                    state);
+            state = scan_lanes(state, lanes);
             const State before = running.get();
             running.set(
                 tracer_.merged(before, moved(state, lanes, [&](int) { return lanes - 1; })));
@@ -107,13 +130,19 @@ private:
             base.set(tracer_.merged(
                 first, each_value(running.get(), [](Value value) { return extract(value, 0); })));
         };
-        const int64_t width = vectors_.width(), segment = longest_run * vectors_.lanes;
+        const bool is_free =
+            scan_.yield == Yield::Totals && tracer_.body.routine.reducer->states == 1;
+        const int64_t width = is_free ? streams * vectors_.lanes : vectors_.width(),
+                      segment = longest_run * (is_free ? width : vectors_.lanes);
         const Index done =
             range.begin + (range.end - range.begin).divide(builder_, width).first * width;
         builder_.loop(
             range.begin, done,
             [&](const Index& first) {
-                run(first, builder_.least(first + segment, done), vectors_);
+                const Index end = builder_.least(first + segment, done);
+                if (!is_free) return run(first, end, vectors_);
+                const State total = total_of(task, first, end);
+                base.set(tracer_.merged(base.get(), total));
             },
             segment);
         run(done, range.end, {});
@@ -215,9 +244,9 @@ void choose_chunk(Scan& scan, const Shape& shape) {
     const int64_t length = shape[scan.axis], lines = elements(shape) / length;
     const int64_t width = across < 0 ? 1 : std::min(shape[across], strip_width(shape[across]));
     // Chunks cost a second reading, so they are only for work that could not be shared otherwise.
-    const bool is_lonely = lines < 4 * width && elements(shape) >= 1 << 18;
+    const bool is_lonely = lines < 2 * width && elements(shape) >= 1 << 18;
     const int64_t most = longest_run * longest_run * (across < 0 ? 8 : 1);
-    scan.chunk = std::min(length, is_lonely ? std::max<int64_t>((1 << 14) / width, 64) : most);
+    scan.chunk = std::min(length, is_lonely ? std::max<int64_t>((1 << 15) / width, 64) : most);
 }
 
 Launch scan(const Body& body, const std::vector<Slot>& slots, const Target& target) {
