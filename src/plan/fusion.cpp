@@ -209,7 +209,11 @@ private:
         result_.slots.push_back(schedule::Slot::temporary(entry.type, elements(entry.shape)));
         const Shape strides = dense_strides(entry.shape);
 
-        int host = is_pinned_[id] ? -1 : find_host(id), level = 0;
+        // A reshape lies in memory as its source does, so a kernel over the source can write it.
+        const int source = entry.operation.is_linear && !rules_.is_flat(entry.operands[0])
+                               ? entry.operands[0]
+                               : id;
+        int host = is_pinned_[id] || source != id ? -1 : find_host(id), level = 0;
         std::vector<Read> own;
         for (const Read& read : std::exchange(reads_[id], {})) {
             if (read.kernel == host) {
@@ -222,8 +226,9 @@ private:
         }
         reads_[id] = own;
         is_pinned_[id] = false;
-        if (host < 0) host = open_kernel(entry.shape, level);
-        add_output(id, host, slot, strides, 0);
+        const Shape& shape = program_.entries[source].shape;
+        if (host < 0) host = open_kernel(shape, level);
+        add_output(source, host, slot, dense_strides(shape), 0);
         if (reads_[id].empty()) return;  // a view passed the request on
         const Family family = find_families(reads_[id], kernels_).front();
         const Choice choice = rules_.choose(id, family);

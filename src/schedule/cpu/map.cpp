@@ -1,6 +1,7 @@
 // Each pass covers its interior with blocks of vectors that test no bounds, and what is left one
 // point at a time. The last block of a row steps back over the one before, so nothing is masked.
 #include "schedule/cpu/schedules.hpp"
+#include "schedule/cpu/short_rows.hpp"
 #include "schedule/cpu/vectors.hpp"
 #include "schedule/tiling.hpp"
 
@@ -27,6 +28,7 @@ int64_t work_along(const Body& body, int axis) {
 
 /// Puts the lanes on another axis when the first is too short to fill them, or has less to compute.
 void choose_lane_axis(Body& body) {
+    if (has_short_rows(body)) return;
     int best = body.domain[0];
     if (shares_across_rows(body) && work_along(body, body.domain[1]) > work_along(body, best))
         best = body.domain[1];
@@ -45,6 +47,12 @@ public:
         : body_(body), target_(target), transposes_(!prepare_transpose(body).empty()),
           tracer_(body, slots, target, 1), builder_(tracer_.builder), passes_(find_passes(body)),
           extents_(tile_extents(body)) {
+        if (has_short_rows_) {
+            passes_[0].block = stack_short_rows(body);
+            lanes_ = {static_cast<int>(extents_[0])};
+            streams_ = can_stream_stack(tracer_, passes_[0].block);
+            return;
+        }
         if (!is_tiled(body) && !transposes_ && !shares_across_rows(body))
             interleave_ = find_interleave(body, body.domain[0]);
         for (Pass& pass : passes_) choose_block(pass);
@@ -242,10 +250,11 @@ private:
                 run_pass(tracer_, pass, tiles, block,
                          streams_ ? ir::Access::Streaming : ir::Access::Plain);
                 prefetch_next_tile(group, pass, block);
+                if (has_short_rows_) prefetch_gathered_rows(tracer_, block, pass.block);
             });
         };
         builder_.when(has_blocks, [&] {
-            cover(fast[2], 1, [&](const Index& z) {
+            cover(fast[2], pass.block[2], [&](const Index& z) {
                 cover(fast[1], pass.block[1], [&](const Index& y) { row(y, z); });
             });
         });
@@ -318,6 +327,7 @@ private:
     std::vector<int> lanes_;  // of each pass
     Extents extents_;
     Interleave interleave_;
+    bool has_short_rows_ = has_short_rows(body_);
     bool streams_ = false;
     bool is_exact_ = false;  // no block steps back over another
 };
