@@ -1,4 +1,4 @@
-#include "harness/values.hpp"
+#include "harness/property.hpp"
 
 #include <flashover.h>
 
@@ -31,16 +31,20 @@ Table convolved(const Table& signal, const Table& filter, int rank, convMode mod
             }};
 }
 
-array convolve_in(int rank, const array& signal, const array& filter, convMode mode) {
+array convolve_in(int rank, const array& signal, const array& filter, convMode mode, convDomain domain = AF_CONV_SPATIAL) {
     return (rank == 1   ? convolve1
             : rank == 2 ? convolve2
-                        : convolve3)(signal, filter, mode, AF_CONV_AUTO);
+                        : convolve3)(signal, filter, mode, domain);
 }
 
 struct Case {
     int rank;
     dim4 signal, filter;
 };
+
+Shapes signals_and_filters(Random& random) {
+    return {dim4(between(random, 9, 11), between(random, 1, 3)), dim4(6, 1, between(random, 1, 2))};
+}
 
 }  // namespace
 
@@ -90,7 +94,7 @@ TEST_P(Backends, AFilterTooLargeForATile) {
     if (GetParam() == "simulated_gpu" && !is_full_run()) GTEST_SKIP() << "too long to interpret";
     const Table signal = Table::random(random, dim4(9, 8), f64, true),
                 filter = Table::random(random, dim4(201, 190), f64, true);
-    EXPECT_TRUE(matches(convolve2(signal.upload(), filter.upload()),
+    EXPECT_TRUE(matches(convolve2(signal.upload(), filter.upload(), AF_CONV_DEFAULT, AF_CONV_SPATIAL),
                         convolved(signal, filter, 2, AF_CONV_DEFAULT)));
 }
 
@@ -132,3 +136,56 @@ TEST_P(Backends, SeparableConvolutionIsTheDirectForm) {
         }
     }
 }
+
+TEST_P(Backends, ConvolutionInTheFrequencyDomainIsTheDirectForm) {
+    const std::vector<Case> cases{{2, {14, 13, 2}, {3, 4, 1, 2}},
+                                  {1, {9000, 2}, {30}},
+                                  {1, {300}, {200, 3}},
+                                  {1, {3}, {8}},
+                                  {1, {1}, {1}},
+                                  {2, {530, 7}, {5, 4}},
+                                  {2, {5, 700, 2}, {2, 9, 2}},
+                                  {2, {1, 50}, {1, 3}},
+                                  {2, {4, 3}, {7, 6}},
+                                  {3, {9, 4, 3, 2}, {2, 1, 4}},
+                                  {3, {3, 2, 520}, {3, 3, 3, 2}}};
+    const std::array types{f32, c32, f64, s16, f32};
+    for (size_t turn = 0; turn < 2 * cases.size(); ++turn) {
+        const auto& [rank, signal_dims, filter_dims] = cases[turn % cases.size()];
+        if (!sampled() || (GetParam() == "simulated_gpu" && signal_dims.elements() > 999)) continue;
+        const convMode mode = turn % 2 == 0 ? AF_CONV_DEFAULT : AF_CONV_EXPAND;
+        const dtype type = types[turn % 11 % types.size()];
+        const Table signal = Table::random(random, signal_dims, type, true),
+                    filter = Table::random(random, filter_dims, type, true);
+        EXPECT_TRUE(matches(convolve_in(rank, signal.upload(), filter.upload(), mode, AF_CONV_FREQ),
+                            convolved(signal, filter, rank, mode), type == f64 ? 1e-12 : 1e-4))
+            << turn;
+    }
+}
+
+TEST_P(Backends, TransformsGiveWayWhereTheyWouldChangeTheAnswer) {
+    const array ones{1.F, 1.F, 1.F};
+    EXPECT_TRUE(holds(fftConvolve(array{INFINITY, 1.F, 2.F, 3.F, 4.F, 5.F, NAN}, ones),
+                      {INFINITY, INFINITY, 6, 9, 12, NAN, NAN}));
+    EXPECT_TRUE(holds(fftConvolve(array{2, 4, 6, 8, 10, 12, 14}, ones / 2), {3, 6, 9, 12, 15, 18, 13}));
+    constexpr long long large = 1LL << 52;
+    EXPECT_TRUE(holds(fftConvolve(array{large, 0LL, 1LL, 2LL, 3LL, 4LL, 5LL}, ones),
+                      {large, large + 1, 3, 6, 9, 12, 9}));
+}
+
+TEST_P(Backends, OnlyALargeFilterLeavesTheDirectForm) {
+    const array image = constant(1, 2048, 2048), small = constant(1, 17, 17);
+    const Meter meter;
+    const array lazy = convolve2(image, small);
+    EXPECT_EQ(meter.launches(), 0);
+
+    if (GetParam() != "cpu" && GetParam() != "cuda") return;  // the rest would compile for long
+    const array sums = convolve1(constant(1, 100000), constant(1, 20001));
+    EXPECT_GT(meter.launches(), 0);
+    EXPECT_TRUE(matches(sums, Table(dim4(100000), f32, [](const Place& at) {
+                            return std::min<dim_t>({at[0], 99999 - at[0], 10000}) + 10001;
+                        }), 1e-5));
+}
+
+PROPERTY(FftConvolve, round(fftConvolve1(x[0], x[1])) + 0, .types = float_types, .sums = true,
+         .shapes = signals_and_filters)

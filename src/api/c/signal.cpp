@@ -22,7 +22,7 @@ af_err convolve(const char* function, int axes, af_array* out, af_array signal, 
         // An axis that either one lacks becomes a batch.
         return ops::convolve(get(signal), get(filter),
                              std::min({axes, used_axes(get(signal)), used_axes(get(filter))}),
-                             to_extent(mode));
+                             to_extent(mode), static_cast<ops::Domain>(domain));
     });
 }
 
@@ -39,6 +39,16 @@ af_err af_convolve2(af_array* out, af_array signal, af_array filter, af_conv_mod
 af_err af_convolve3(af_array* out, af_array signal, af_array filter, af_conv_mode mode,
                     af_conv_domain domain) {
     return convolve(__func__, 3, out, signal, filter, mode, domain);
+}
+
+af_err af_fft_convolve1(af_array* out, af_array signal, af_array filter, af_conv_mode mode) {
+    return convolve(__func__, 1, out, signal, filter, mode, AF_CONV_FREQ);
+}
+af_err af_fft_convolve2(af_array* out, af_array signal, af_array filter, af_conv_mode mode) {
+    return convolve(__func__, 2, out, signal, filter, mode, AF_CONV_FREQ);
+}
+af_err af_fft_convolve3(af_array* out, af_array signal, af_array filter, af_conv_mode mode) {
+    return convolve(__func__, 3, out, signal, filter, mode, AF_CONV_FREQ);
 }
 
 af_err af_convolve2_sep(af_array* out, af_array column_filter, af_array row_filter, af_array signal,

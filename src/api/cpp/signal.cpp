@@ -24,6 +24,19 @@ array convolve(const array& column_filter, const array& row_filter, const array&
     return call(af_convolve2_sep, column_filter, row_filter, signal, mode);
 }
 
+array fftConvolve1(const array& signal, const array& filter, convMode mode) {
+    return call(af_fft_convolve1, signal, filter, mode);
+}
+array fftConvolve2(const array& signal, const array& filter, convMode mode) {
+    return call(af_fft_convolve2, signal, filter, mode);
+}
+array fftConvolve3(const array& signal, const array& filter, convMode mode) {
+    return call(af_fft_convolve3, signal, filter, mode);
+}
+array fftConvolve(const array& signal, const array& filter, convMode mode) {
+    return call(af_fft_convolve3, signal, filter, mode);
+}
+
 array approx1(const array& x, const array& positions, interpType method, float outside) {
     return call(af_approx1, x, positions, method, outside);
 }

@@ -4,9 +4,11 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/reduce/reduce.hpp"
 #include "ops/shape/shape.hpp"
+#include "ops/signal/spectral.hpp"
 #include "plan/host.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace flashover::ops {
 namespace {
@@ -85,6 +87,26 @@ std::optional<Array> convolve_whole(const Array& signal, const Array& filter, in
     return sum && type != signal.type() ? to_signal_type(*sum, signal.type()) : sum;
 }
 
+/// Transforms of integers are used only where both forms are exact: the taps are whole, the direct
+/// sums would not round, and a double's error stays far below a half.
+std::optional<Array> convolve_in_frequency(const Array& signal, const Array& filter, int rank,
+                                           Extent extent) {
+    const DType type = sum_type(signal, filter);
+    if (is_floating(signal.type()) || is_complex(type))
+        return convolve_spectra(cast(signal, type), cast(filter, type), rank, extent);
+    if (!signal.device().target.has_doubles) return std::nullopt;
+    auto in_a_line = [](const Array& x) { return reshape(x, {x.elements()}); };
+    const Array samples = cast(signal, DType::F64), taps = cast(cast(filter, type), DType::F64);
+    const Array sizes =
+        select(equal(taps, call(ir::Maths::Rint, taps)), absolute(taps), like(taps, INFINITY));
+    const Array bound =
+        multiply(sum(in_a_line(sizes), {0}), greatest(in_a_line(absolute(samples)), {0}));
+    if (!(plan::first_element(bound).value().real() <= (is_double(type) ? 0x1p32 : 0x1p24)))
+        return std::nullopt;
+    const std::optional<Array> sums = convolve_spectra(samples, taps, rank, extent);
+    return sums ? std::optional(call(ir::Maths::Rint, *sums)) : std::nullopt;
+}
+
 void require_vector(const Array& filter, const char* role) {
     if (std::ranges::count_if(filter.shape(), [](int64_t length) { return length > 1; }) > 1)
         fail(Cause::Size, "the {} filter has the shape {}, and is not a vector", role,
@@ -93,7 +115,7 @@ void require_vector(const Array& filter, const char* role) {
 
 }  // namespace
 
-Array convolve(const Array& signal, const Array& filter, int rank, Extent extent) {
+Array convolve(const Array& signal, const Array& filter, int rank, Extent extent, Domain domain) {
     if (signal.is_empty() || filter.is_empty()) return signal;
     plan::require_same_device(signal, filter);
     for (int axis = rank; axis < std::max(signal.rank(), filter.rank()); ++axis) {
@@ -104,6 +126,11 @@ Array convolve(const Array& signal, const Array& filter, int rank, Extent extent
     }
     if (std::optional<Array> exact = convolve_whole(signal, filter, rank, extent))
         return *std::move(exact);
+    if (domain == Domain::Frequency ||
+        (domain == Domain::Cheaper && suits_spectra(signal, filter, rank, extent))) {
+        if (const std::optional<Array> sums = convolve_in_frequency(signal, filter, rank, extent))
+            return to_signal_type(*sums, signal.type());
+    }
     return to_signal_type(
         convolve_floats(cast(signal, sum_type(signal, filter)), filter, rank, extent),
         signal.type());
