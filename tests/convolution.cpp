@@ -31,7 +31,8 @@ Table convolved(const Table& signal, const Table& filter, int rank, convMode mod
             }};
 }
 
-array convolve_in(int rank, const array& signal, const array& filter, convMode mode, convDomain domain = AF_CONV_SPATIAL) {
+array convolve_in(int rank, const array& signal, const array& filter, convMode mode,
+                  convDomain domain = AF_CONV_SPATIAL) {
     return (rank == 1   ? convolve1
             : rank == 2 ? convolve2
                         : convolve3)(signal, filter, mode, domain);
@@ -94,8 +95,9 @@ TEST_P(Backends, AFilterTooLargeForATile) {
     if (GetParam() == "simulated_gpu" && !is_full_run()) GTEST_SKIP() << "too long to interpret";
     const Table signal = Table::random(random, dim4(9, 8), f64, true),
                 filter = Table::random(random, dim4(201, 190), f64, true);
-    EXPECT_TRUE(matches(convolve2(signal.upload(), filter.upload(), AF_CONV_DEFAULT, AF_CONV_SPATIAL),
-                        convolved(signal, filter, 2, AF_CONV_DEFAULT)));
+    EXPECT_TRUE(
+        matches(convolve2(signal.upload(), filter.upload(), AF_CONV_DEFAULT, AF_CONV_SPATIAL),
+                convolved(signal, filter, 2, AF_CONV_DEFAULT)));
 }
 
 TEST_P(Backends, ConvolutionKeepsTheSignalsType) {
@@ -167,7 +169,8 @@ TEST_P(Backends, TransformsGiveWayWhereTheyWouldChangeTheAnswer) {
     const array ones{1.F, 1.F, 1.F};
     EXPECT_TRUE(holds(fftConvolve(array{INFINITY, 1.F, 2.F, 3.F, 4.F, 5.F, NAN}, ones),
                       {INFINITY, INFINITY, 6, 9, 12, NAN, NAN}));
-    EXPECT_TRUE(holds(fftConvolve(array{2, 4, 6, 8, 10, 12, 14}, ones / 2), {3, 6, 9, 12, 15, 18, 13}));
+    EXPECT_TRUE(
+        holds(fftConvolve(array{2, 4, 6, 8, 10, 12, 14}, ones / 2), {3, 6, 9, 12, 15, 18, 13}));
     constexpr long long large = 1LL << 52;
     EXPECT_TRUE(holds(fftConvolve(array{large, 0LL, 1LL, 2LL, 3LL, 4LL, 5LL}, ones),
                       {large, large + 1, 3, 6, 9, 12, 9}));
@@ -182,9 +185,12 @@ TEST_P(Backends, OnlyALargeFilterLeavesTheDirectForm) {
     if (GetParam() != "cpu" && GetParam() != "cuda") return;  // the rest would compile for long
     const array sums = convolve1(constant(1, 100000), constant(1, 20001));
     EXPECT_GT(meter.launches(), 0);
-    EXPECT_TRUE(matches(sums, Table(dim4(100000), f32, [](const Place& at) {
-                            return std::min<dim_t>({at[0], 99999 - at[0], 10000}) + 10001;
-                        }), 1e-5));
+    EXPECT_TRUE(matches(sums,
+                        Table(dim4(100000), f32,
+                              [](const Place& at) {
+                                  return std::min<dim_t>({at[0], 99999 - at[0], 10000}) + 10001;
+                              }),
+                        1e-5));
 }
 
 PROPERTY(FftConvolve, round(fftConvolve1(x[0], x[1])) + 0, .types = float_types, .sums = true,

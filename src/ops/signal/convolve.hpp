@@ -11,7 +11,8 @@ enum class Extent { Same, Full };
 enum class Domain { Cheaper, Space, Frequency };
 
 /// Over the first `rank` axes, from one to three. Later axes are batches, and broadcast.
-Array convolve(const Array& signal, const Array& filter, int rank, Extent extent, Domain domain = Domain::Cheaper);
+Array convolve(const Array& signal, const Array& filter, int rank, Extent extent,
+               Domain domain = Domain::Cheaper);
 
 /// The same as convolving with the outer product of two vectors.
 Array convolve_separably(const Array& signal, const Array& column_filter, const Array& row_filter,

@@ -1,5 +1,6 @@
-// A signal much longer than its filter is cut into overlapping blocks, and each keeps the part of its
-// circular convolution that has not wrapped around. Short transforms cost less and stay in cache.
+// A signal much longer than its filter is cut into overlapping blocks, and each keeps the part of
+// its circular convolution that has not wrapped around. Short transforms cost less and stay in
+// cache.
 #include "ops/signal/spectral.hpp"
 
 #include "ops/elementwise/elementwise.hpp"
@@ -106,8 +107,8 @@ bool suits_spectra(const Array& signal, const Array& filter, int rank, Extent ex
         batch *= static_cast<double>(std::max(signal.extent(axis), filter.extent(axis)));
     const runtime::Device& device = signal.device();
     const double launches = device.target.has_thread_groups ? 0x1p29 : 0x1p22;
-    const double spectral = points * (for_each_point + for_each_level * levels) *
-                            (device.fourier != nullptr ? 1 : 4);
+    const double spectral =
+        points * (for_each_point + for_each_level * levels) * (device.fourier != nullptr ? 1 : 4);
     return launches + batch * spectral < batch * direct;
 }
 

@@ -70,7 +70,8 @@ void prefetch_gathered_rows(Tracer& tracer, const Block& block, const Extents& s
             continue;
         Block points = block;
         for (int axis = 0; axis < count_of(body.extents); ++axis)
-            if ((folded & only(axis)) != 0) points = spread(points, axis, positions(0, body.extents[axis]));
+            if ((folded & only(axis)) != 0)
+                points = spread(points, axis, positions(0, body.extents[axis]));
         for (const Point& point : points) {
             int64_t offset = 0;
             for (int axis = 0; axis < count_of(point); ++axis)
@@ -79,7 +80,9 @@ void prefetch_gathered_rows(Tracer& tracer, const Block& block, const Extents& s
 
             // The indices may be loads themselves, so the later block stays within the domain.
             Point later = point;
-            later[rows] += tracer.builder.least(block[0][rows] + ahead, tracer.extent(rows) - shape[1]) - block[0][rows];
+            later[rows] +=
+                tracer.builder.least(block[0][rows] + ahead, tracer.extent(rows) - shape[1]) -
+                block[0][rows];
             for (size_t place = 0; place < gather.axes.size(); ++place) {
                 const Value index = tracer.evaluate(gather.operands[place + 1], {later})[0].real;
                 later[gather.axes[place]] = Index(convert(index, tracer.builder.index_scalar()));

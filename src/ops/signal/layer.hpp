@@ -1,0 +1,35 @@
+// A neural network's convolution layer, and its gradients, as matrix products over windows.
+#pragma once
+
+#include "ops/signal/windows.hpp"
+
+namespace flashover::ops {
+
+/// The axes of a signal are rows, columns, channels and images. Those of a filter are rows,
+/// columns, channels and filters. The output has one channel for each filter, and the signal's
+/// type.
+class ConvolutionLayer {
+public:
+    /// The slidings take their taps from the filter.
+    ConvolutionLayer(const Array& signal, const Array& filter, const Slidings& slidings);
+
+    const Shape& output_shape() const { return output_; }
+    Array output() const;
+
+    // Each takes the gradient with respect to the output.
+    Array signal_gradient(const Array& gradient) const;
+    Array filter_gradient(const Array& gradient) const;
+    Array bias_gradient(const Array& gradient) const;
+
+private:
+    Array checked(const Array& gradient) const;
+    Array weights() const;
+
+    DType type_;
+    Array signal_, filter_;  // in the type of the sums
+    Slidings slidings_;
+    Shape output_;
+    int64_t pixels_, depth_;  // of one channel of the output, and of the sum for each
+};
+
+}  // namespace flashover::ops
