@@ -1,39 +1,108 @@
-#include "api/c/boundary.hpp"
+#include "api/c/matrices.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/linear/matmul.hpp"
+#include "ops/linear/matrices.hpp"
 #include "ops/shape/shape.hpp"
+#include "plan/host.hpp"
 
 #include <af/blas.h>
 
 using namespace flashover;
 using namespace flashover::api;
 
-namespace {
-
-Array used_as(const Array& x, af_mat_prop use) {
+Array api::used_as(const Array& x, af_mat_prop use) {
     switch (use) {
     case AF_MAT_NONE: return x;
     case AF_MAT_TRANS: return ops::transpose(x);
-    case AF_MAT_CTRANS: return ops::transpose(ops::conjugate(x));
+    case AF_MAT_CTRANS: return ops::adjoint(x);
     case AF_MAT_CONJ: return ops::conjugate(x);
     default: break;
     }
     fail(Cause::Argument, "{} is not a way to read a matrix", static_cast<int>(use));
 }
 
+void api::read_parts(const Array& x, double* real, double* imaginary) {
+    const std::complex<double> value = x.is_empty() ? 0 : plan::first_element(x).value();
+    required(real) = value.real();
+    if (imaginary != nullptr) *imaginary = value.imag();
+}
+
+namespace {
+
+Array multiply(af_array left, af_array right, af_mat_prop left_use, af_mat_prop right_use) {
+    ops::require_same_type(get(left), get(right));
+    // ArrayFire defines the product of s8 matrices, alone among integers, and as f32.
+    auto operand = [](const Array& x, af_mat_prop use) {
+        return used_as(x.type() == DType::S8 ? floating(x) : x, use);
+    };
+    return ops::matmul(operand(get(left), left_use), operand(get(right), right_use));
+}
+
+Array dot(const Array& left, const Array& right, af_mat_prop left_use, af_mat_prop right_use) {
+    ops::require_same_type(left, right);
+    auto column = [](const Array& x, af_mat_prop use) {
+        if (x.elements() > 1 && !is_vector(x))
+            fail(Cause::Batch, "the shape {} is not that of a vector", to_string(x.shape()));
+        return ops::reshape(used_as(x, use), {x.elements(), 1, 1, 1});
+    };
+    const Array first = column(left, left_use), second = column(right, right_use);
+    if (left.elements() != right.elements())
+        fail(Cause::Size, "the lengths {} and {} differ", left.elements(), right.elements());
+    return left.is_empty() ? first : ops::dot(first, second, 0);
+}
+
+Number read_factor(const void* factor, DType type) {
+    return Number::read(type, &required(static_cast<const char*>(factor)));
+}
+
+Array scaled(const Array& x, const Number& factor) {
+    return factor.value() == 1.0 ? x : ops::multiply(x, plan::constant(x.device(), factor));
+}
+
 }  // namespace
 
 af_err af_matmul(af_array* out, af_array left, af_array right, af_mat_prop left_use,
                  af_mat_prop right_use) {
-    return give(__func__, out, [&] {
-        const DType first = get(left).type(), second = get(right).type();
-        if (first != second)
-            fail(Cause::MixedTypes, "the types {} and {} differ", name(first), name(second));
-        return ops::matmul(used_as(get(left), left_use), used_as(get(right), right_use));
+    return give(__func__, out, [&] { return multiply(left, right, left_use, right_use); });
+}
+
+af_err af_gemm(af_array* c, af_mat_prop left_use, af_mat_prop right_use, const void* alpha,
+               af_array left, af_array right, const void* beta) {
+    return guard(__func__, [&] {
+        const Array product = multiply(left, right, left_use, right_use);
+        Array result = scaled(product, read_factor(alpha, product.type()));
+        const Number kept = read_factor(beta, product.type());
+        if (required(c) == nullptr) {
+            *c = make_handle(result);
+            return;
+        }
+        Array& target = get(*c);
+        ops::require_same_type(target, product);
+        plan::require_same_device(target, product);
+        if (target.shape() != product.shape())
+            fail(Cause::Size, "a product of shape {} does not fit an output of shape {}",
+                 to_string(product.shape()), to_string(target.shape()));
+        target = kept.value() == 0.0 ? result : ops::add(result, scaled(target, kept));
     });
+}
+
+af_err af_dot(af_array* out, af_array left, af_array right, af_mat_prop left_use,
+              af_mat_prop right_use) {
+    return give(__func__, out, [&] { return dot(get(left), get(right), left_use, right_use); });
+}
+
+af_err af_dot_all(double* real, double* imag, af_array left, af_array right, af_mat_prop left_use,
+                  af_mat_prop right_use) {
+    return guard(__func__,
+                 [&] { read_parts(dot(get(left), get(right), left_use, right_use), real, imag); });
 }
 
 af_err af_transpose(af_array* out, af_array x, bool conjugate) {
     return give(__func__, out,
                 [&] { return used_as(get(x), conjugate ? AF_MAT_CTRANS : AF_MAT_TRANS); });
+}
+
+af_err af_transpose_inplace(af_array x, bool conjugate) {
+    return guard(__func__,
+                 [&] { get(x) = used_as(get(x), conjugate ? AF_MAT_CTRANS : AF_MAT_TRANS); });
 }

@@ -1,13 +1,18 @@
-// Matrix products through OpenBLAS.
+// The CPU's buffers are the host's memory, so its libraries work on them where they lie.
 #pragma once
 
-#include "runtime/linear_algebra.hpp"
+#include "runtime/lapack.hpp"
 
 namespace flashover::backends::cpu {
 
 class Blas final : public runtime::LinearAlgebra {
 public:
-    void multiply(const runtime::MatrixProduct& product) override;
+    void multiply(const runtime::MatrixProduct& product) override { multiply_on_host(product); }
+
+    bool factorise(const runtime::Factoring& job) override {
+        factorise_on_host(job);
+        return true;
+    }
 };
 
 }  // namespace flashover::backends::cpu

@@ -1,5 +1,6 @@
 #include "backends/cuda/blas.hpp"
 
+#include "backends/cuda/solver.hpp"
 #include "backends/cuda/toolkit.hpp"
 #include "base/error.hpp"
 #include "base/number.hpp"
@@ -11,17 +12,27 @@ namespace {
 struct Cublas {
     using Gemm = int (*)(void*, int, int, int, int, int, const void*, const void*, int, int64_t,
                          const void*, int, int64_t, const void*, void*, int, int64_t, int);
+    using Trsm = int (*)(void*, int, int, int, int, int, int, const void*, const void*, int, void*,
+                         int);
 
     runtime::Library library{library_names("cublas"),
                              "cuBLAS, which multiplies matrices under CUDA"};
     int (*create)(void**) = library["cublasCreate_v2"];
     int (*set_stream)(void*, void*) = library["cublasSetStream_v2"];
+    int (*set_math_mode)(void*, int) = library["cublasSetMathMode"];
     const char* (*describe)(int) = library["cublasGetStatusString"];
 
     /// In the order of DType.
     std::array<Gemm, 4> gemm{
         library["cublasSgemmStridedBatched"], library["cublasCgemmStridedBatched"],
         library["cublasDgemmStridedBatched"], library["cublasZgemmStridedBatched"]};
+    std::array<Trsm, 4> trsm{library["cublasStrsm_v2"], library["cublasCtrsm_v2"],
+                             library["cublasDtrsm_v2"], library["cublasZtrsm_v2"]};
+
+    /// Each matrix has its type after its address, and the sums' type and an algorithm come last.
+    int (*mixed_gemm)(void*, int, int, int, int, int, const void*, const void*, int, int, int64_t,
+                      const void*, int, int, int64_t, const void*, void*, int, int, int64_t, int,
+                      int, int) = library["cublasGemmStridedBatchedEx"];
 
     void check(int status) const {
         constexpr int allocation_failed = 3;
@@ -36,15 +47,30 @@ const Cublas& cublas() {
     return *only;
 }
 
+/// A real number, as a factor in any type.
+struct alignas(16) Factor {
+    Factor(DType type, double value) : words{Number(type, value).bits(0), 0} {}
+    std::array<uint64_t, 2> words;
+};
+
 }  // namespace
 
-void Blas::multiply(const runtime::MatrixProduct& product) {
+void* Blas::enter() {
     void* stream = device_.native().queue;
-    const std::lock_guard lock(mutex_);
     if (handle_ == nullptr) {
         cublas().check(cublas().create(&handle_));
         cublas().check(cublas().set_stream(handle_, stream));
     }
+    return handle_;
+}
+
+void Blas::set_math_mode(int mode) {
+    const std::lock_guard lock(mutex_);
+    cublas().check(cublas().set_math_mode(enter(), mode));
+}
+
+void Blas::multiply(const runtime::MatrixProduct& product) {
+    const std::lock_guard lock(mutex_);
     const auto& [type, rows, columns, depth, batch, left, right, result] = product;
     auto start = [&](const runtime::Matrix& matrix) {
         return static_cast<char*>(matrix.buffer) + matrix.offset * size_of(product.type);
@@ -52,11 +78,39 @@ void Blas::multiply(const runtime::MatrixProduct& product) {
     auto stride = [](const runtime::Matrix& matrix) {
         return static_cast<int>(matrix.column_stride);
     };
-    alignas(16) const std::array<uint64_t, 2> one{Number(type, 1).bits(0), 0}, zero{};
-    cublas().check(cublas().gemm.at(static_cast<size_t>(type))(
-        handle_, static_cast<int>(left.use), static_cast<int>(right.use), rows, columns, depth,
-        &one, start(left), stride(left), left.batch_stride, start(right), stride(right),
-        right.batch_stride, &zero, start(result), stride(result), result.batch_stride, batch));
+    const int left_use = static_cast<int>(left.use), right_use = static_cast<int>(right.use);
+    const Factor one(type == DType::F16 ? DType::F32 : type, 1), zero(type, 0);
+    constexpr int half = 2, sums_in_f32 = 68, any_algorithm = -1;
+    cublas().check(
+        type == DType::F16
+            ? cublas().mixed_gemm(enter(), left_use, right_use, rows, columns, depth, &one,
+                                  start(left), half, stride(left), left.batch_stride, start(right),
+                                  half, stride(right), right.batch_stride, &zero, start(result),
+                                  half, stride(result), result.batch_stride, batch, sums_in_f32,
+                                  any_algorithm)
+            : cublas().gemm.at(static_cast<size_t>(type))(
+                  enter(), left_use, right_use, rows, columns, depth, &one, start(left),
+                  stride(left), left.batch_stride, start(right), stride(right), right.batch_stride,
+                  &zero, start(result), stride(result), result.batch_stride, batch));
+}
+
+bool Blas::factorise(const runtime::Factoring& job) {
+    // Older toolkits lack it, and newer ones do much of it on the host.
+    if (job.routine == runtime::Routine::Eigen) return false;
+    const std::lock_guard lock(mutex_);
+    if (job.routine != runtime::Routine::SolveTriangle) {
+        run_solver(device_, solver_, job);
+        return true;
+    }
+    constexpr int on_left = 0, plain = 0;
+    const Factor one(job.type, 1);
+    for (int64_t item = 0; item < job.batch; ++item) {
+        const auto at = job.addresses(item);
+        cublas().check(cublas().trsm.at(static_cast<size_t>(job.type))(
+            enter(), on_left, job.is_upper ? 1 : 0, plain, job.is_unit ? 1 : 0, job.rows,
+            job.columns, &one, at[1], job.rows, at[0], job.rows));
+    }
+    return true;
 }
 
 }  // namespace flashover::backends::cuda

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "ops/elementwise/elementwise.hpp"
+#include "ops/linear/matrices.hpp"
 #include "ops/reduce/reduce.hpp"
 #include "plan/matrix_library.hpp"
 #include "plan/views.hpp"
@@ -38,8 +39,6 @@ Array matmul(const Array& left, const Array& right) {
     plan::require_same_device(left, right);
     if (left.is_empty() || right.is_empty())
         return plan::constant(left.device(), Number(left.type(), 0), *shape);
-    if (left.type() == DType::F16)
-        return cast(matmul(cast(left, DType::F32), cast(right, DType::F32)), DType::F16);
 
     // A library gains nothing on tiny matrices or with a vector, and little when the result is
     // small.
@@ -50,9 +49,16 @@ Array matmul(const Array& left, const Array& right) {
     rows = columns = *shape;
     rows[1] = columns[0] = left.extent(1);
     const Array lefts = plan::broadcast(left, rows), rights = plan::broadcast(right, columns);
-    if (is_thin || is_small || !plan::suits_matrix_library(lefts, rights))
-        return contract(left, right, *shape);
-    return plan::multiply_by_library(lefts, rights);
+    if (!is_thin && !is_small && plan::suits_matrix_library(lefts, rights))
+        return plan::multiply_by_library(lefts, rights);
+    if (left.type() == DType::F16) return cast(matmul(widened(left), widened(right)), DType::F16);
+    return contract(left, right, *shape);
+}
+
+Array dot(const Array& left, const Array& right, int axis) {
+    if (left.is_empty()) return sum(left, {axis});
+    const Array first = widened(left), second = widened(right);
+    return cast(plan::fold(sum_of_products, left.shape(), {axis}, {first, second}), left.type());
 }
 
 }  // namespace flashover::ops
