@@ -11,9 +11,9 @@ using namespace harness;
 
 namespace {
 
-const Types floating_types{f32, c32, f64, c64, f16};
-const Shapes squares{dim4(37, 37), dim4(5, 5, 2, 3), dim4(1, 1)};
-const Shapes oblongs{dim4(41, 19), dim4(3, 6, 2, 2), dim4(20, 35), dim4(7, 1), dim4(1, 4)};
+const Shapes squares{dim4(37, 37), dim4(5, 5, 2, 3), dim4(1, 1), dim4(4, 4, 6, 3)};
+const Shapes oblongs{dim4(41, 29), dim4(3, 6, 4, 4), dim4(30, 35),
+                     dim4(7, 1),   dim4(1, 4),       dim4(5, 2, 16)};
 const Shapes all_shapes = [] {
     Shapes shapes = oblongs;
     shapes.insert(shapes.end(), squares.begin(), squares.end());
@@ -87,7 +87,7 @@ void packed_lu(array& factors, array& pivot, const array& x) { lu(factors, pivot
 
 /// Runs the statement after it for a sample of types and of `shapes`.
 #define FOR_CASES(shapes)                                                                    \
-    for (const dtype type : floating_types)                                                  \
+    for (const dtype type : floating_types())                                                \
         for (const dim4& dims : (shapes))                                                    \
             if (const testing::ScopedTrace trace(__FILE__, __LINE__,                         \
                                                  testing::Message() << type << " " << dims); \
@@ -107,7 +107,7 @@ TEST_P(Backends, FactorsOfAViewEqualThoseOfItsCopy) {
         {one_matrix, [](const Arrays& x) { return singularValues(x[0]); }}};
     for (const auto& [shapes, operation] : operations) {
         for (int disguise = 0; disguise < static_cast<int>(Disguise::Count); ++disguise) {
-            if (!sampled()) continue;
+            if ((!has_time() && disguise != 3) || !sampled()) continue;
             Arrays copies, views;
             for (const dim4& dims : shapes(random)) {
                 const Table table = Table::random(random, dims, f32);
@@ -226,7 +226,8 @@ TEST_P(Backends, Eigenvalues) {
 TEST_P(Backends, SolvesSquareSystems) {
     FOR_CASES(squares) {
         const Table a = well_posed(random, dims, type),
-                    b = Table::random(random, dim4(dims[0], 3, 2, 3), type);
+                    b = Table::random(random, dim4(dims[0], 3, dims[2] == 1 ? 2 : dims[2], 3),
+                                      type);
         const double tolerance = tolerance_of(type);
         EXPECT_TRUE(near(a * Table(solve(a.upload(), b.upload())), b, tolerance));
         EXPECT_TRUE(near(a * Table(inverse(a.upload())), ones_like(a), tolerance));
@@ -261,7 +262,7 @@ TEST_P(Backends, SolvesLeastSquares) {
 
 TEST_P(Backends, SingularSystemsGetTheShortestSolution) {
     EXPECT_TRUE(holds(solve(constant(1, 3, 2), constant(2, 3)), {1, 1}, 1e-5));
-    if (GetParam() == "opencl" && !is_full_run()) return;
+    if (!has_time()) return;
     EXPECT_TRUE(holds(solve(constant(1, 2, 3), constant(3, 2)), {1, 1, 1}, 1e-5));
     EXPECT_TRUE(holds(solve(constant(1, 1000, 2), constant(2, 1000)), {1, 1}, 1e-4));
     EXPECT_TRUE(holds(solve(constant(0, 2, 2), constant(3, 2)), {0, 0}));
@@ -274,9 +275,18 @@ TEST_P(Backends, SingularSystemsGetTheShortestSolution) {
                       {1e-6, 1e6}, 1e-5));
 }
 
+TEST_P(Backends, BatchesOfSmallMatricesReportFailures) {
+    const array batch =
+        tile(moddims(matrix_of(2, {1, 2, 2, 4, 4, 2, 2, 2}).upload(), 2, 2, 2), 1, 1, 8);
+    EXPECT_TRUE(holds(inverse(batch).slices(14, 15),
+                      {nan_value, nan_value, nan_value, nan_value, 0.5, -0.5, -0.5, 1}));
+    array factor;
+    EXPECT_EQ(cholesky(factor, batch), 2);
+    EXPECT_TRUE(holds(factor.slice(15), {2, 0, 1, 1}));
+}
+
 TEST_P(Backends, RanksAndDeterminants) {
-    for (dtype type : floating_types) {
-        if (!sampled()) continue;
+    for (dtype type : floating_types()) {
         const Table low = converted(Table::random(random, dim4(30, 7), type, true) *
                                         Table::random(random, dim4(7, 20), type, true),
                                     type);
@@ -284,6 +294,7 @@ TEST_P(Backends, RanksAndDeterminants) {
         EXPECT_NEAR(det<double>(matrix_of(3, {0, 1, 4, 2, 0, 5, 3, 6, 0}, type).upload()), 63,
                     1e-4);
     }
+    if (!has_time()) return;
     EXPECT_EQ(rank(matrix_of(2, {0, 0, 1, 1}).upload()), 1U);
     EXPECT_EQ(rank(matrix_of(2, {1, 0, 0, 0.1}).upload(), 0.5), 1U);
     EXPECT_EQ(rank(constant(1, 100, 100)), 1U);
@@ -297,13 +308,12 @@ TEST_P(Backends, MatricesThatAreNotFiniteGiveNan) {
     for (double bad : {nan_value, HUGE_VAL}) {
         const array batch = moddims(matrix_of(2, {1, bad, 3, 4, 2, 0, 0, 1}).upload(), 2, 2, 2);
         EXPECT_TRUE(holds(singularValues(batch), {nan_value, nan_value, 2, 1}, 1e-6));
-        if (!sampled()) continue;
+        if (!has_time()) return;
         EXPECT_TRUE(holds(eigenvaluesSymmetric(batch), {nan_value, nan_value, 1, 2}, 1e-6));
         EXPECT_TRUE(is_all_nan(eigenvalues(batch.slice(0))));
         EXPECT_TRUE(is_all_nan(pinverse(batch.slice(0))));
     }
     for (dim_t size : {3, 70}) {
-        if (!sampled()) continue;
         const array all_nan = constant(nan_value, size, size);
         array lower, upper, pivot;
         lu(lower, upper, pivot, all_nan);

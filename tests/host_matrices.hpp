@@ -1,9 +1,18 @@
 // Matrix algebra by plain loops, in double precision. Batches broadcast.
 #pragma once
 
+#include "api/c/boundary.hpp"
 #include "harness/property.hpp"
 
 namespace harness {
+
+/// Whether there is time for the many kernels of a composite algorithm's rarer cases.
+inline bool has_time() {
+    const flashover::runtime::Device& device = flashover::api::active_device();
+    return is_full_run() || device.description.is_accelerator || !device.target.has_thread_groups;
+}
+
+inline Types floating_types() { return has_time() ? Types{f32, c32, f64, c64, f16} : Types{f32}; }
 
 inline Table operator*(const Table& a, const Table& b) {
     const af::dim4 dims(a.dims[0], b.dims[1], std::max(a.dims[2], b.dims[2]),

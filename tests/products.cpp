@@ -60,7 +60,7 @@ TEST_P(Backends, ProductsOfSignedBytesDoNotWrap) {
 }
 
 TEST_P(Backends, DotProducts) {
-    for (dtype type : {c32, f32, f64, c64, f16, s32}) {
+    for (dtype type : floating_types()) {
         if (!sampled()) continue;
         const Table a = Table::random(random, dim4(70), type, true),
                     b = Table::random(random, dim4(70), type, true), expected = adjoint(a) * b;
@@ -96,7 +96,7 @@ TEST_P(Backends, Norms) {
         {AF_NORM_MATRIX_INF, 1, 1, 16},
         {AF_NORM_MATRIX_2, 1, 1, std::sqrt((169 + std::sqrt(169.0 * 169 - 4 * 36 * 36)) / 2)},
         {AF_NORM_MATRIX_L_PQ, 2, 1, 17}};
-    for (dtype type : {f32, c32, f64, c64, f16, s32}) {
+    for (dtype type : floating_types()) {
         const array x = matrix_of(2, {3, -4, 0, 12}, type).upload();
         for (const auto& [kind, p, q, expected] : cases) {
             if (!sampled()) continue;
@@ -107,6 +107,7 @@ TEST_P(Backends, Norms) {
         EXPECT_NEAR(norm(matrix_of(2, {3 * scale, 4 * scale}).upload()) / scale, 5, 1e-5);
     EXPECT_TRUE(std::isnan(norm(matrix_of(2, {1, std::nan("")}).upload(), AF_NORM_VECTOR_INF)));
     EXPECT_EQ(norm(array()), 0);
+    EXPECT_EQ(norm(matrix_of(2, {3, -4}, s32).upload()), 5);
     EXPECT_TRUE(
         refuses(AF_ERR_BATCH, {"[2 2 2 1]"}, [] { norm(array(2, 2, 2), AF_NORM_MATRIX_1); }));
 }

@@ -171,7 +171,7 @@ af_err af_solve(af_array* out, af_array a, af_array b, af_mat_prop options) {
     return give(__func__, out, [&] {
         const bool is_triangle = (options & (AF_MAT_UPPER | AF_MAT_LOWER)) != 0;
         check_options(options, is_triangle ? ways_to_read | triangles : ways_to_read);
-        const Array matrices = read_by(get(a), options);
+        Array matrices = read_by(get(a), options);
         if (matrices.is_empty() && get(b).is_empty()) return matrices;
         if (!is_triangle) return ops::solve(matrices, get(b));
         const bool is_turned = (options & (AF_MAT_TRANS | AF_MAT_CTRANS)) != 0;

@@ -6,6 +6,8 @@
 #include "base/number.hpp"
 #include "runtime/library.hpp"
 
+#include <algorithm>
+
 namespace flashover::backends::cuda {
 namespace {
 
@@ -53,6 +55,18 @@ struct alignas(16) Factor {
     std::array<uint64_t, 2> words;
 };
 
+/// cuSOLVER takes many launches for an iteration, and a call for each matrix of a batch. On small
+/// matrices those cost more than the copies.
+bool is_better_on_host(const runtime::Factoring& job) {
+    using enum runtime::Routine;
+    // Older toolkits lack it, and newer ones do much of it on the host.
+    if (job.routine == Eigen) return true;
+    const bool is_small = std::ranges::all_of(job.operands, [&](const auto& operand) {
+        return operand.item_bytes <= 1024 * size_of(job.type);
+    });
+    return is_small && (job.routine == Svd || job.routine == SymmetricEigen || job.batch >= 16);
+}
+
 }  // namespace
 
 void* Blas::enter() {
@@ -95,8 +109,7 @@ void Blas::multiply(const runtime::MatrixProduct& product) {
 }
 
 bool Blas::factorise(const runtime::Factoring& job) {
-    // Older toolkits lack it, and newer ones do much of it on the host.
-    if (job.routine == runtime::Routine::Eigen) return false;
+    if (is_better_on_host(job)) return false;
     const std::lock_guard lock(mutex_);
     if (job.routine != runtime::Routine::SolveTriangle) {
         run_solver(device_, solver_, job);

@@ -1,10 +1,11 @@
 #include "ops/linear/factors.hpp"
 
 #include "ops/elementwise/elementwise.hpp"
+#include "ops/linear/routines.hpp"
 #include "ops/reduce/reduce.hpp"
+#include "ops/shape/diagonals.hpp"
 #include "ops/shape/shape.hpp"
 #include "plan/collective.hpp"
-#include "plan/matrix_library.hpp"
 
 namespace flashover::ops {
 namespace {
@@ -37,7 +38,7 @@ void apply_swaps(const ir::Task& task) {
 
 Lu lu(const Array& x) {
     const auto made =
-        plan::factorise({Routine::Lu}, floating_matrices(x), {}, {{DType::S32, lesser_side(x)}});
+        run_routine({Routine::Lu}, floating_matrices(x), {}, {{DType::S32, lesser_side(x)}});
     return {rounded_like(made[0], x), made[1], made[2]};
 }
 
@@ -60,21 +61,20 @@ Array Lu::order() const {
 
 Cholesky cholesky(const Array& x, bool is_upper) {
     require_square(x);
-    const auto made = plan::factorise({.routine = Routine::Cholesky, .is_upper = is_upper},
-                                      floating_matrices(x), {});
+    const auto made =
+        run_routine({.routine = Routine::Cholesky, .is_upper = is_upper}, floating_matrices(x), {});
     const Array &factor = made[0], &status = made[1];
     if (x.is_empty()) return {x, status};
     // Not every library counts a NaN as a failure.
     const Array none = like(status, INT32_MAX);
-    const Array first_nan = least(select(is_nan(main_diagonal(factor)), places_in(x), none), {0});
+    const Array first_nan = least(select(is_nan(diagonal(factor)), places_in(x), none), {0});
     const Array first = minimum(first_nan, select(status, status, none));
     return {rounded_like(factor, x), select(equal(first, none), like(status, 0), first)};
 }
 
 Qr qr(const Array& x) {
     const Array matrices = floating_matrices(x);
-    const auto made =
-        plan::factorise({Routine::Qr}, matrices, {}, {{matrices.type(), lesser_side(x)}});
+    const auto made = run_routine({Routine::Qr}, matrices, {}, {{matrices.type(), lesser_side(x)}});
     return {rounded_like(made[0], x), rounded_like(made[1], x)};
 }
 
@@ -82,9 +82,9 @@ Array Qr::q(int64_t columns) const {
     const int64_t rows = factors.extent(0);
     if (scales.is_empty()) return identities(factors, rows, columns);
     const Array wide_scales = widened(scales);
-    const auto made = plan::factorise(
-        {.routine = Routine::FormQ, .reflectors = static_cast<int>(scales.extent(0))},
-        corner(widened(factors), rows, columns), {wide_scales});
+    const auto made =
+        run_routine({.routine = Routine::FormQ, .reflectors = static_cast<int>(scales.extent(0))},
+                    corner(widened(factors), rows, columns), {wide_scales});
     return rounded_like(made[0], factors);
 }
 
@@ -95,7 +95,7 @@ Array Qr::r(int64_t rows) const {
 Array determinant(const Array& x) {
     require_square(x);
     const auto [factors, swaps, status] = lu(floating_matrices(x));
-    Array pivots = main_diagonal(factors);
+    Array pivots = diagonal(factors);
     if (x.device().target.has_doubles)
         pivots = cast(pivots, is_complex(x.type()) ? DType::C64 : DType::F64);
     const Array zero = like(pivots, 0);

@@ -2,6 +2,8 @@
 
 #include "base/error.hpp"
 #include "ops/elementwise/elementwise.hpp"
+#include "ops/shape/assemble.hpp"
+#include "ops/shape/diagonals.hpp"
 #include "ops/shape/shape.hpp"
 #include "plan/matrix_library.hpp"
 #include "plan/views.hpp"
@@ -9,15 +11,6 @@
 #include <cfloat>
 
 namespace flashover::ops {
-namespace {
-
-std::pair<Array, Array> rows_and_columns(runtime::Device& device, int64_t rows, int64_t columns) {
-    const DType type = std::max(rows, columns) <= INT32_MAX ? DType::S32 : DType::S64;
-    return {cast(index_along(device, {rows, 1}, 0), type),
-            cast(index_along(device, {1, columns}, 1), type)};
-}
-
-}  // namespace
 
 Array widened(const Array& x) { return x.type() == DType::F16 ? cast(x, DType::F32) : x; }
 
@@ -47,29 +40,15 @@ Array adjoint(const Array& x) { return transpose(conjugate(x)); }
 Array corner(const Array& x, int64_t rows, int64_t columns) {
     const Array part =
         slice(x, {{0, std::min(rows, x.extent(0))}, {0, std::min(columns, x.extent(1))}});
-    const Shape missing{rows - part.extent(0), columns - part.extent(1)};
-    if (missing == Shape{0, 0}) return part;
-    if (part.is_empty())
-        return plan::constant(x.device(), Number(x.type(), 0), plan::batched(x, rows, columns));
-    return plan::pad(part, {0, 0}, missing, Border::Zero);
-}
-
-Array main_diagonal(const Array& x) {
-    const int64_t length = std::min(x.extent(0), x.extent(1));
-    const Array index = index_along(x.device(), {length, 1}, 0);
-    return plan::gather(x, {0, 1}, {index, index}, plan::batched(x, length));
+    return pad(part, {}, {rows - part.extent(0), columns - part.extent(1)}, Edge::Zero);
 }
 
 Array identities(const Array& x, int64_t rows, int64_t columns) {
-    const auto [row, column] = rows_and_columns(x.device(), rows, columns);
-    return plan::broadcast(cast(equal(row, column), x.type()), plan::batched(x, rows, columns));
+    return identity(x.device(), x.type(), plan::batched(x, rows, columns));
 }
 
 Array keep(const Array& x, Triangle which) {
-    const auto [row, column] = rows_and_columns(x.device(), x.extent(0), x.extent(1));
-    const Array kept =
-        select(which.is_upper ? less_equal(row, column) : less_equal(column, row), x, like(x, 0));
-    return which.is_unit ? select(equal(row, column), like(x, 1), kept) : kept;
+    return (which.is_upper ? upper_triangle : lower_triangle)(x, which.is_unit);
 }
 
 Array nan_unless(const Array& holds, const Array& x) {

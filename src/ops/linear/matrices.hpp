@@ -22,8 +22,7 @@ Array adjoint(const Array& x);
 /// The first `rows` and `columns` of each matrix, with zeros where it has too few.
 Array corner(const Array& x, int64_t rows, int64_t columns);
 
-/// A column.
-Array main_diagonal(const Array& x);
+/// One for each matrix of `x`, in its type.
 Array identities(const Array& x, int64_t rows, int64_t columns);
 
 struct Triangle {

@@ -4,11 +4,12 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/linear/factors.hpp"
 #include "ops/linear/matmul.hpp"
+#include "ops/linear/routines.hpp"
 #include "ops/linear/spectra.hpp"
 #include "ops/reduce/reduce.hpp"
+#include "ops/shape/diagonals.hpp"
 #include "ops/shape/shape.hpp"
 #include "plan/host.hpp"
-#include "plan/matrix_library.hpp"
 #include "plan/views.hpp"
 
 #include <cmath>
@@ -48,20 +49,20 @@ Array solve_by(const Array& a, const Array& b, Method method) {
 }
 
 Array substitute(const Array& a, const Array& b, Triangle which) {
-    return plan::factorise(
+    return run_routine(
         {.routine = Routine::SolveTriangle, .is_upper = which.is_upper, .is_unit = which.is_unit},
         b, {a})[0];
 }
 
 Array substitute(const Array& factors, const Array& swaps, const Array& b) {
-    return plan::factorise({Routine::SolveLu}, b, {factors, swaps})[0];
+    return run_routine({Routine::SolveLu}, b, {factors, swaps})[0];
 }
 
 Array apply_q(const Qr& factored, const Array& b, bool is_adjoint) {
-    return plan::factorise({.routine = Routine::ApplyQ,
-                            .is_adjoint = is_adjoint,
-                            .reflectors = static_cast<int>(factored.scales.extent(0))},
-                           b, {factored.factors, factored.scales})[0];
+    return run_routine({.routine = Routine::ApplyQ,
+                        .is_adjoint = is_adjoint,
+                        .reflectors = static_cast<int>(factored.scales.extent(0))},
+                       b, {factored.factors, factored.scales})[0];
 }
 
 /// What rounding may leave of a column that depends on the others, as a share of its size.
@@ -86,7 +87,7 @@ Attempt solve_oblong(const Array& a, const Array& b) {
     const Array r = factored.r(side), sizes = absolute(r);
     // Each column is judged by its own size, so that their units do not matter.
     const Array noise = multiply(transpose(greatest(sizes, {0})), like(sizes, noise_in(a)));
-    const Array is_singular = any(less_equal(main_diagonal(sizes), noise), {0});
+    const Array is_singular = any(less_equal(diagonal(sizes), noise), {0});
     if (is_tall)
         return {substitute(r, corner(apply_q(factored, b, true), side, count), {.is_upper = true}),
                 is_singular};
