@@ -4,6 +4,7 @@
 #include "schedule/folding.hpp"
 #include "schedule/gpu/schedules.hpp"
 #include "schedule/routines.hpp"
+#include "schedule/unroll.hpp"
 
 namespace flashover::schedule {
 namespace {
@@ -59,6 +60,7 @@ std::vector<Launch> lower(Body body, std::vector<Slot>& slots, const Target& tar
     const bool is_gpu = target.has_thread_groups;
     tidy(body);
     if (!body.ports.empty()) return {lower_routine(body, slots, target)};
+    unroll_short_axis(body);
     std::optional<Body> merging;
     FoldPlan plan;
     if (!body.folded.empty()) {

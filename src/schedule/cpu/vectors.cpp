@@ -26,6 +26,8 @@ bool can_stream(const Body& body, const Target& target, int axis, int64_t width)
         const Affine& position = output.position;
         // A cache line that is partly streamed costs more than it saves.
         if (position.step(axis) != 1 || width * size % 64 != 0) return false;
+        // Rows are aligned by the first output alone.
+        if ((position.offset - body.outputs[0].position.offset) % width != 0) return false;
         if (body.extents[axis] % width != 0 && body.extents[axis] < 7 * width) return false;
         bytes += body.points(body.domain) * size;
     }
