@@ -3,6 +3,7 @@
 #include "schedule/tiling.hpp"
 
 #include <numeric>
+#include <utility>
 
 namespace flashover::schedule {
 namespace {

@@ -8,13 +8,6 @@
 using namespace flashover;
 using namespace flashover::api;
 
-af_err af_rgb2gray(af_array* out, af_array image, float red, float green, float blue) {
-    return give(__func__, out, [&] {
-        return get(image).is_empty() ? get(image)
-                                     : ops::rgb_to_gray(floating(get(image)), {red, green, blue});
-    });
-}
-
 af_err af_gaussian_kernel(af_array* out, int rows, int columns, double row_sigma,
                           double column_sigma) {
     return give(__func__, out, [&] {

@@ -7,9 +7,6 @@ namespace af {
 
 using namespace wrap;
 
-array rgb2gray(const array& image, float red, float green, float blue) {
-    return call(af_rgb2gray, image, red, green, blue);
-}
 array gaussianKernel(int rows, int columns, double row_sigma, double column_sigma) {
     return call(af_gaussian_kernel, rows, columns, row_sigma, column_sigma);
 }

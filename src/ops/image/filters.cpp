@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/elementwise/scalar.hpp"
+#include "ops/image/neighbours.hpp"
 #include "ops/shape/shape.hpp"
 #include "plan/host.hpp"
 
@@ -10,21 +11,6 @@
 
 namespace flashover::ops {
 namespace {
-
-/// The image as seen from each of a pixel's eight neighbours.
-class Neighbours {
-public:
-    Neighbours(const Array& image, Border border)
-        : padded_(plan::pad(image, {1, 1}, {1, 1}, border)) {}
-
-    Array operator()(int down, int right) const {
-        return slice(padded_,
-                     {{1 + down, padded_.extent(0) - 2}, {1 + right, padded_.extent(1) - 2}});
-    }
-
-private:
-    Array padded_;
-};
 
 std::vector<double> bell(int length, double sigma) {
     if (!(sigma > 0)) sigma = 0.25 * length;
@@ -44,7 +30,7 @@ std::vector<double> bell(int length, double sigma) {
 
 std::pair<Array, Array> sobel(const Array& image) {
     if (image.is_empty()) return {image, image};
-    const Neighbours at(image, Border::Mirror);
+    const Neighbours at(image, {3, 3}, Edge::Mirror);
     auto derivative = [&](int down, int right) {
         auto corners = [&](int side) {
             return add(at(side * down - right, side * right - down),
@@ -66,7 +52,7 @@ std::pair<Array, Array> gradient(const Array& image) {
             return ir::Element::of(type, scaled.real, scaled.imaginary);
         }};
     if (image.is_empty()) return {image, image};
-    const Neighbours at(image, Border::Clamp);
+    const Neighbours at(image, {3, 3}, Edge::Clamp);
     auto derivative = [&](int axis) {
         const Array after = at(1 - axis, axis), before = at(axis - 1, -axis);
         const Array index = index_along(image.device(), after.shape(), axis);
@@ -74,17 +60,6 @@ std::pair<Array, Array> gradient(const Array& image) {
         return combine(slope, image.type(), {after, before, index, last});
     };
     return {derivative(0), derivative(1)};
-}
-
-Array rgb_to_gray(const Array& image, const std::array<double, 3>& weights) {
-    if (image.extent(2) != 3)
-        fail(Cause::Argument, "the shape {} does not have three channels along axis 2",
-             to_string(image.shape()));
-    auto share = [&](int channel) {
-        return multiply(slice(image, {{0, image.extent(0)}, {0, image.extent(1)}, {channel, 1}}),
-                        like(image, weights[channel]));
-    };
-    return add(add(share(0), share(1)), share(2));
 }
 
 Array gaussian_kernel(runtime::Device& device, int rows, int columns, double row_sigma,

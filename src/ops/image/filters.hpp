@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graph/array.hpp"
+#include "ops/image/color.hpp"
 
 namespace flashover::ops {
 
@@ -10,8 +11,6 @@ std::pair<Array, Array> sobel(const Array& image);
 
 /// Central differences along axes 0 and 1, one-sided at the edges. The type is floating.
 std::pair<Array, Array> gradient(const Array& image);
-
-Array rgb_to_gray(const Array& image, const std::array<double, 3>& weights);
 
 /// f32 weights that add up to 1. A sigma that is not positive is a quarter of the length.
 Array gaussian_kernel(runtime::Device& device, int rows, int columns, double row_sigma,

@@ -1,0 +1,207 @@
+// Both directions take the greatest of unsigned scores, in which zero is the worst value and so can
+// stand for everything outside. Taking a value twice does no harm, so long runs are covered by
+// shorter ones that overlap.
+#include "ops/image/morphology.hpp"
+
+#include "base/error.hpp"
+#include "ops/elementwise/elementwise.hpp"
+#include "ops/image/neighbours.hpp"
+#include "ops/image/pixel_keys.hpp"
+#include "plan/evaluate.hpp"
+#include "plan/host.hpp"
+#include "plan/views.hpp"
+
+#include <cmath>
+#include <map>
+
+namespace flashover::ops {
+namespace {
+
+/// One pass over a line reads this many places at most.
+constexpr double widest_pass = 12;
+
+/// One kernel reads this many places under a mask at most.
+constexpr size_t most_reads = 48;
+
+/// Offsets from the pixel, along each axis.
+using Box = SmallVector<Interval>;
+
+Order best_first(Morphology which) {
+    return which == Morphology::Dilate ? Order::Descending : Order::Ascending;
+}
+
+/// The scores of `x`, from the first place that the box reaches to the last.
+Array scores_under(const Array& x, const Box& box, Morphology which) {
+    Shape before, after, corner, size;
+    for (int axis = 0; axis < count_of(box); ++axis) {
+        before.push_back(std::max<int64_t>(-box[axis].low, 0));
+        after.push_back(std::max<int64_t>(box[axis].high, 0));
+        corner.push_back(before.back() + box[axis].low);
+        size.push_back(x.extent(axis) + box[axis].width());
+    }
+    const Array scores = bitwise_not(pixel_keys(x, best_first(which)));
+    const Array padded = pad(scores, before, after, Edge::Zero);
+    return std::equal(size.begin(), size.end(), padded.shape().begin())
+               ? padded
+               : crop(padded, corner, size);
+}
+
+Array from_scores(const Array& scores, const Array& x, Morphology which) {
+    return plan::reshape(from_pixel_keys(bitwise_not(scores), x.type(), best_first(which)),
+                         x.shape());
+}
+
+Array best_of(std::span<const Array> scores) {
+    static constexpr ir::Function best{"best_of", 8, [](ir::Elements x, DType type) {
+                                           ir::Value most = x[0].real;
+                                           for (const ir::Element& next : x.subspan(1))
+                                               most = ir::maximum(most, next.real);
+                                           return ir::Element{type, most};
+                                       }};
+    if (scores.size() == 1) return scores[0];
+    return combine(best, scores[0].type(), {scores.begin(), scores.end()});
+}
+
+/// Where runs of `have` must start to cover one of `want`.
+Shape covering_starts(int64_t have, int64_t want) {
+    Shape starts;
+    for (int64_t start = 0; start < want; start += have)
+        starts.push_back(std::min(start, want - have));
+    return starts;
+}
+
+/// From the best of each `have` elements along an axis to the best of each `want`.
+Array lengthen(const Array& scores, int axis, int64_t have, int64_t want) {
+    Shape size = scores.shape(), corner(size.size());
+    size[axis] -= want - have;
+    std::vector<Array> parts;
+    for (int64_t start : covering_starts(have, want)) {
+        corner[axis] = start;
+        parts.push_back(crop(scores, corner, size));
+    }
+    return best_of(parts);
+}
+
+Array best_in_box(const Array& x, const Box& box, Morphology which) {
+    Array scores = scores_under(x, box, which);
+    for (int axis = 0; axis < count_of(box); ++axis) {
+        const int64_t length = box[axis].width() + 1;
+        if (length == 1) continue;
+        const double passes = std::ceil(std::log(length) / std::log(widest_pass));
+        const auto growth = static_cast<int64_t>(std::ceil(std::pow(length, 1 / passes)));
+        for (int64_t have = 1; have < length; have *= growth)
+            scores = lengthen(scores, axis, have, std::min(have * growth, length));
+    }
+    return scores;
+}
+
+/// The offsets of a window that can land inside the array.
+Box reach_of(const Array& x, const Shape& window) {
+    Box box;
+    for (int axis = 0; axis < count_of(window); ++axis)
+        box.push_back(intersection({-(window[axis] / 2), (window[axis] - 1) / 2},
+                                   {1 - x.extent(axis), x.extent(axis) - 1}));
+    return box;
+}
+
+/// The mask's unbroken runs along axis 0, as far as they can land inside the array.
+std::vector<Box> find_runs(const Array& x, const Array& mask, const Shape& window) {
+    std::vector<char> is_set(mask.elements());
+    if (const auto known = plan::known_elements(mask))
+        std::ranges::transform(*known, is_set.begin(),
+                               [](const Number& number) { return number.value().real() > 0; });
+    else
+        plan::to_host(less(like(mask, 0), mask), is_set.data());
+
+    const Box reach = reach_of(x, window);
+    std::vector<Box> runs;
+    for (int64_t k = reach[2].low; k <= reach[2].high; ++k) {
+        for (int64_t j = reach[1].low; j <= reach[1].high; ++j) {
+            const int64_t line = (k + window[2] / 2) * window[1] + j + window[1] / 2;
+            const char* middle = &is_set[line * window[0] + window[0] / 2];
+            for (int64_t i = reach[0].low; i <= reach[0].high; ++i) {
+                if (middle[i] == 0) continue;
+                if (i == reach[0].low || middle[i - 1] == 0)
+                    runs.push_back({{i, i}, {j, j}, {k, k}});
+                runs.back()[0].high = i;
+            }
+        }
+    }
+    return runs;
+}
+
+/// Each run is read from a table of the best in every run of 1, 4, 16 or more elements.
+Array best_in_runs(const Array& x, const std::vector<Box>& runs, const Box& box, Morphology which) {
+    constexpr int64_t growth = 4;
+    std::map<int64_t, Array> tables{{1, scores_under(x, box, which)}};
+    std::vector<std::pair<int64_t, Shape>> reads;
+    for (const Box& run : runs) {
+        const int64_t length = run[0].width() + 1;
+        int64_t have = 1;
+        for (; have * growth <= length; have *= growth)
+            if (!tables.contains(have * growth))
+                tables[have * growth] = lengthen(tables[have], 0, have, have * growth);
+        for (int64_t start : covering_starts(have, length))
+            reads.emplace_back(have, Shape{run[0].low + start - box[0].low, run[1].low - box[1].low,
+                                           run[2].low - box[2].low});
+    }
+    // With the tables stored, the places are arguments, and one kernel serves group after group.
+    const bool is_long = reads.size() > most_reads;
+    if (is_long)
+        for (const auto& [length, table] : tables) plan::evaluate(table);
+    std::vector<Array> parts;
+    for (const auto& [length, corner] : reads) {
+        if (is_long && parts.size() == most_reads / 2) {
+            parts = {best_of(parts)};
+            plan::evaluate(parts[0]);
+        }
+        parts.push_back(crop(tables[length], corner, {x.extent(0), x.extent(1), x.extent(2)}));
+    }
+    return best_of(parts);
+}
+
+}  // namespace
+
+Array box_extreme(const Array& x, const Shape& window, Morphology which) {
+    if (std::ranges::min(window) < 1)
+        fail(Cause::Argument, "the window {} is empty", to_string(window));
+    if (x.is_empty()) return x;
+    return from_scores(best_in_box(x, reach_of(x, window), which), x, which);
+}
+
+Array masked_extreme(const Array& x, const Array& mask, int rank, Morphology which) {
+    plan::require_same_device(x, mask);
+    require_real(x);
+    require_real(mask);
+    const Shape window{mask.extent(0), mask.extent(1), rank > 2 ? mask.extent(2) : 1};
+    if (mask.is_empty() || elements(window) != mask.elements())
+        fail(Cause::Size, "the mask {} is empty or has more than {} axes", to_string(mask.shape()),
+             rank);
+    if (x.is_empty()) return x;
+    if (const auto value = plan::known_constant(mask); value && value->value().real() > 0)
+        return box_extreme(x, window, which);
+
+    const std::vector<Box> runs = find_runs(x, mask, window);
+    Box box = runs.empty() ? Box(3) : runs[0];
+    int64_t covered = 0;
+    bool has_centre = false;
+    for (const Box& run : runs) {
+        std::ranges::transform(box, run, box.begin(), hull);
+        covered += run[0].width() + 1;
+        has_centre |= run[0].low <= 0 && run[0].high >= 0 && run[1].low == 0 && run[2].low == 0;
+    }
+    Array scores;
+    if (runs.empty())
+        scores = plan::broadcast(like(pixel_keys(x, Order::Ascending), 0), x.shape());
+    else if (covered == (box[0].width() + 1) * (box[1].width() + 1) * (box[2].width() + 1))
+        scores = best_in_box(x, box, which);
+    else
+        scores = best_in_runs(x, runs, box, which);
+    Array result = from_scores(scores, x, which);
+    if (has_centre || !is_floating(x.type())) return result;
+    // Where the mask covers nothing, the worst score would read as NaN.
+    return which == Morphology::Dilate ? maximum(result, like(x, -HUGE_VAL))
+                                       : minimum(result, like(x, HUGE_VAL));
+}
+
+}  // namespace flashover::ops

@@ -1,0 +1,49 @@
+// What the tests of image functions share.
+#pragma once
+
+#include "api/c/boundary.hpp"
+#include "harness/property.hpp"
+
+#include <af/image.h>
+
+namespace harness {
+
+/// Whether a backend is too slow at compiling or running for a test of many kernels.
+inline bool is_slow_here(const std::string& backend) {
+    return backend != "cpu" && !flashover::api::active_device().description.is_accelerator &&
+           !is_full_run();
+}
+
+inline bool is_inside(const Table& image, const Place& at) {
+    for (int axis = 0; axis < 4; ++axis)
+        if (at[axis] < 0 || at[axis] >= image.dims.dims[axis]) return false;
+    return true;
+}
+
+/// The pixel some way from `at`, where the edges repeat.
+inline double beside(const Table& image, Place at, dim_t down = 0, dim_t right = 0) {
+    at[0] = std::clamp<dim_t>(at[0] + down, 0, image.dims.dims[0] - 1);
+    at[1] = std::clamp<dim_t>(at[1] + right, 0, image.dims.dims[1] - 1);
+    return image[at].real();
+}
+
+template <int Channels>
+Shapes small_image(Random& random) {
+    return {
+        af::dim4(between(random, 5, 40), between(random, 5, 12), Channels, between(random, 1, 2))};
+}
+
+}  // namespace harness
+
+#define SKIP_WHERE_SLOW()                  \
+    if (harness::is_slow_here(GetParam())) \
+    GTEST_SKIP() << "it takes many kernels; set FLASHOVER_TEST_FULL"
+
+/// A property of an operation that takes many kernels.
+#define COSTLY_PROPERTY(name, result, ...)                                                   \
+    TEST_P(Backends, Property##name) {                                                       \
+        SKIP_WHERE_SLOW();                                                                   \
+        for (int trial = 0; trial < (harness::is_full_run() ? harness::trials : 1); ++trial) \
+            harness::check_once(random, {__VA_ARGS__},                                       \
+                                [](const harness::Arrays& x) { return af::array(result); }); \
+    }
