@@ -1,0 +1,84 @@
+// Sums over images, and the edges and regions in them.
+#include "api/c/boundary.hpp"
+#include "api/c/reductions.hpp"
+#include "ops/elementwise/elementwise.hpp"
+#include "ops/image/measures.hpp"
+#include "ops/image/segmentation.hpp"
+#include "plan/host.hpp"
+
+#include <af/image.h>
+
+using namespace flashover;
+using namespace flashover::api;
+
+namespace {
+
+Array moments_of(const Array& image, af_moment_type which) {
+    if (static_cast<unsigned>(which) - 1 >= AF_MOMENT_FIRST_ORDER)
+        fail(Cause::Argument, "{} is not a set of moments", static_cast<int>(which));
+    Axes orders;
+    for (int order = 0; order < 4; ++order)
+        if ((which >> order & 1) != 0) orders.push_back(order);
+    ops::require_real(image);
+    return ops::moments(image.type() == DType::F64 ? image : ops::cast(image, DType::F32), orders);
+}
+
+}  // namespace
+
+af_err af_hist_equal(af_array* out, af_array image, af_array histogram) {
+    return give(__func__, out, [&] { return ops::equalize(get(image), get(histogram)); });
+}
+
+af_err af_sat(af_array* out, af_array image) {
+    return give(__func__, out, [&] {
+        const Array& x = get(image);
+        return ops::summed_areas(x.type() == DType::B8 ? ops::cast(x, DType::S32) : widened(x));
+    });
+}
+
+af_err af_moments(af_array* out, af_array image, af_moment_type which) {
+    return give(__func__, out,
+                [&] { return ops::cast(moments_of(get(image), which), DType::F32); });
+}
+
+af_err af_moments_all(double* out, af_array image, af_moment_type which) {
+    return guard(__func__, [&] {
+        required(out);
+        if (used_axes(get(image)) > 2)
+            fail(Cause::Size, "the shape {} is not one plane", to_string(get(image).shape()));
+        const Array found = moments_of(get(image), which);
+        std::array<std::byte, 4 * sizeof(double)> bytes{};
+        plan::to_host(found, bytes.data());
+        for (int64_t place = 0; place < found.elements(); ++place)
+            out[place] =
+                Number::read(found.type(), &bytes[place * size_of(found.type())]).value().real();
+    });
+}
+
+af_err af_canny(af_array* out, af_array image, af_canny_threshold thresholds, float low, float high,
+                unsigned sobel_size, bool is_fast) {
+    return give(__func__, out, [&] {
+        const Array& x = get(image);
+        if (x.extent(0) < 5 || x.extent(1) < 5)
+            fail(Cause::Size, "the shape {} is smaller than the 5 by 5 blur", to_string(x.shape()));
+        if (sobel_size != 3)
+            fail(Cause::Argument, "the size is {}, and only 3 is defined", sobel_size);
+        if (static_cast<unsigned>(thresholds) > AF_CANNY_THRESHOLD_AUTO_OTSU)
+            fail(Cause::Argument, "{} is not a way to find thresholds",
+                 static_cast<int>(thresholds));
+        ops::EdgeOptions options{.low = low, .adds_parts = is_fast};
+        if (thresholds == AF_CANNY_THRESHOLD_MANUAL) options.high = high;
+        return ops::find_edges(x, options);
+    });
+}
+
+af_err af_confidence_cc(af_array* out, af_array image, af_array seed_rows, af_array seed_columns,
+                        unsigned radius, unsigned multiplier, int iterations, double value) {
+    return give(__func__, out, [&] {
+        const Array& x = get(image);
+        const Array region =
+            ops::grow_region(x, get(seed_rows), get(seed_columns),
+                             {radius, static_cast<double>(multiplier), iterations});
+        return ops::select(region, ops::like(x, value), ops::like(x, 0));
+    });
+}
