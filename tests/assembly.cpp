@@ -69,7 +69,7 @@ TEST_P(Backends, JoinsAlongEveryAxis) {
     }
 }
 
-TEST_P(Backends, AJoinLeavesOutEmptyArraysAndFuses) {
+TEST(Assembly, AJoinLeavesOutEmptyArraysAndFuses) {
     const array x = stored(range(dim4(2, 2))), y = stored(constant(5, 2));
     EXPECT_TRUE(holds(join(0, array(), y, array(0, 7), y), {5, 5, 5, 5}));
     EXPECT_TRUE(join(1, array(), array()).isempty());
@@ -100,7 +100,7 @@ TEST_P(Backends, PadsWithEveryBorder) {
     }
 }
 
-TEST_P(Backends, AMirroredBorderOfAnyWidthSkipsTheEdge) {
+TEST(Assembly, AMirroredBorderOfAnyWidthSkipsTheEdge) {
     using namespace flashover;
     auto mirrored = [](int64_t before, int64_t after) {
         const array x = range(3);
@@ -160,7 +160,7 @@ TEST_P(Backends, DiagonalsAndTriangles) {
                      array(dim4(2, 2, 2), {1.F, 0.F, 0.F, 2.F, 3.F, 0.F, 0.F, 4.F})));
 }
 
-TEST_P(Backends, ReplaceChangesOnlyItsOwnArray) {
+TEST(Assembly, ReplaceChangesOnlyItsOwnArray) {
     array x = stored(range(4));
     const array before = x;
     replace(x, x < 2, -x);

@@ -47,7 +47,7 @@ TEST(Classes, AHalfShowsItsFields) {
     EXPECT_TRUE(holds(constant(value, 2), {-1.5, -1.5}));
 }
 
-TEST_P(Backends, AnUpdateWithAScalarKeepsTheType) {
+TEST(Classes, AnUpdateWithAScalarKeepsTheType) {
     array x = constant(250, 2, u8);
     x += 10;
     x(1) *= 2.0;

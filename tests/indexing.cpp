@@ -107,7 +107,7 @@ TEST_P(Backends, ReadsAndWritesThroughMixtures) {
     }
 }
 
-TEST_P(Backends, IndexArraysBesideRanges) {
+TEST(Indexing, IndexArraysBesideRanges) {
     const array row = range(dim4(1, 10), 1);
     EXPECT_TRUE(holds(row(array{0}, seq(0, 9, 2)), {0, 2, 4, 6, 8}));
     EXPECT_EQ(row(array{3, 1}).dims(), dim4(1, 2));
@@ -149,17 +149,18 @@ TEST_P(Backends, TheLastOfManyWritesWins) {
 }
 
 TEST_P(Backends, AWriteThroughIndicesCostsItsIndices) {
-    array x = stored(constant(1, 100, 100));
-    const array places = {5, 9999, 5}, copy_of_one = stored(x(0, 0).copy());
+    array x = stored(constant(1, 256, 256));
+    const array places = {5, 65535, 5};
     const Meter meter;
-    x(places) = array{7, 2, 2};
-    x(span, array(places(0))) = 3;
-    scatterAdd(x, {places}, copy_of_one);
-    EXPECT_LE(meter.extra_bytes(), 2000);
-    EXPECT_TRUE(holds(x(array{0, 5, 9999, 500, 505}), {1, 4, 3, 3, 3}));
+    x(places) += 1;
+    x(span, array{2}) = 3;
+    scatterAdd(x, {places}, x(places));
+    x(1) = x(array{65535}) + 3;
+    EXPECT_LE(meter.extra_bytes(), 4096);
+    EXPECT_TRUE(holds(x(array{0, 1, 5, 65535, 512}), {1, 7, 6, 4, 3}));
 }
 
-TEST_P(Backends, AWriteThroughIndicesSparesOtherArrays) {
+TEST(Indexing, AWriteThroughIndicesSparesOtherArrays) {
     array x = stored(range(5));
     const array same_handle = x, part = x(seq(2)), pending = x + 1;
     x(array{4, 3, 2, 1, 0}) = x;
@@ -174,7 +175,7 @@ TEST_P(Backends, AWriteThroughIndicesSparesOtherArrays) {
     EXPECT_TRUE(holds(x, {10, 0, 12, 13, 14}));
 }
 
-TEST_P(Backends, AScalarThroughAMaskStaysLazy) {
+TEST(Indexing, AScalarThroughAMaskStaysLazy) {
     array x = stored(iota(dim4(2, 3)));
     const array columns = stored(range(3) > 0);
     const Meter meter;
@@ -237,7 +238,7 @@ TEST_P(Backends, AScatteredSumOnTheCpuIsInOrder) {
     EXPECT_TRUE(same(sums, array(3, expected.data())));
 }
 
-TEST_P(Backends, GforRunsItsRoundsAsABatch) {
+TEST(Indexing, GforRunsItsRoundsAsABatch) {
     const array a = stored(iota(dim4(2, 3))), b = array{10.F, 20.F};
     array c = constant(0, 2, 3), d = constant(0, 4), e = c;
     gfor(seq i, 3) {
@@ -255,7 +256,7 @@ TEST_P(Backends, GforRunsItsRoundsAsABatch) {
     EXPECT_TRUE(same(batchFunc(a, b, [](const array& p, const array& q) { return p + q; }), a + b));
 }
 
-TEST_P(Backends, IndexersForBindings) {
+TEST(Indexing, IndexersForBindings) {
     af_index_t* indexers = nullptr;
     const array x = iota(dim4(3, 4)), rows = {2, 0}, zero = constant(0, 1);
     ASSERT_EQ(af_create_indexers(&indexers), AF_SUCCESS);

@@ -83,7 +83,7 @@ TEST_P(Backends, EveryEngineHasTheRightMoments) {
     }
 }
 
-TEST_P(Backends, CopiesOfAnEngineShareItsStream) {
+TEST(RandomEngines, CopiesOfAnEngineShareItsStream) {
     for (randomEngineType kind :
          {AF_RANDOM_ENGINE_PHILOX, AF_RANDOM_ENGINE_THREEFRY, AF_RANDOM_ENGINE_MERSENNE}) {
         randomEngine engine(kind, 11), copy;

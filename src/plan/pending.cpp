@@ -21,6 +21,9 @@ int64_t most_nodes() { return std::min(node_limit.load(relaxed), widest_node_lim
 /// Buffers that only the graph keeps alive may come to this much, or twice the largest of them.
 constexpr int64_t spare_bytes = int64_t{64} << 20;
 
+/// Keeping a smaller buffer alive, or copying it, costs too little to track its readers.
+constexpr int64_t summarised_bytes = 1 << 18;
+
 struct Weight {
     int64_t nodes = 0;
     int64_t bytes = 0;   // of all the buffers read
@@ -89,7 +92,7 @@ std::vector<Array> choose_cut(const graph::Walk& walk) {
 /// Whether a lazy node is far smaller than the buffers that it reads.
 bool is_summary(const Node& node) {
     const int64_t bytes = node.pending_bytes.load(relaxed);
-    return bytes >= 1 << 18 && node.pending_nodes.load(relaxed) > 0 &&
+    return bytes >= summarised_bytes && node.pending_nodes.load(relaxed) > 0 &&
            elements(node.shape) * size_of(node.type) <= bytes / 8;
 }
 
@@ -104,36 +107,70 @@ public:
         // A check takes time for each node, so a long list is checked less often.
         if (++unchecked_ * 64 > nodes_.size() && unchecked_bytes_ > spare_bytes / 2) {
             unchecked_ = unchecked_bytes_ = 0;
+            prune(earlier);
             graph::Walk walk;
-            std::erase_if(nodes_, [&](const std::weak_ptr<Node>& weak) {
-                std::shared_ptr<Node> alive = weak.lock();
-                if (!alive || alive->is_stored()) return true;
-                walk.add(*earlier.emplace_back(std::move(alive)).node());
-                return false;
-            });
+            for (const Array& summary : earlier) walk.add(*summary.node());
             if (weigh(walk).pinned <= spare_bytes) earlier.clear();
         }
         nodes_.push_back(node);
         return earlier;
     }
 
+    /// Those that read much of the buffer of `target`.
+    std::vector<Array> readers_of(const std::shared_ptr<Node>& target) {
+        std::vector<Array> alive;
+        const std::lock_guard lock(graph::mutex());
+        const std::shared_ptr<graph::Storage>& storage = target->storage;
+        if (storage && (target.use_count() > 1 || storage.use_count() > 1)) prune(alive);
+        auto is_much = [&](const Node* node) {
+            return node->storage == storage && 2 * elements(node->shape) >= elements(target->shape);
+        };
+        std::vector<Array> readers;
+        for (const Array& summary : alive) {
+            graph::Walk walk;
+            walk.add(*summary.node());
+            if (std::ranges::any_of(walk.nodes, is_much)) readers.push_back(summary);
+        }
+        return readers;
+    }
+
 private:
+    /// Forgets those that are gone or stored, and lists the rest.
+    void prune(std::vector<Array>& alive) {
+        std::erase_if(nodes_, [&](const std::weak_ptr<Node>& weak) {
+            std::shared_ptr<Node> node = weak.lock();
+            if (!node || node->is_stored()) return true;
+            alive.emplace_back(std::move(node));
+            return false;
+        });
+    }
+
     std::vector<std::weak_ptr<Node>> nodes_;
     size_t unchecked_ = 0;
     int64_t unchecked_bytes_ = 0;
 };
 
+Summaries& summaries() {
+    static auto* const all = new Summaries;
+    return *all;
+}
+
 }  // namespace
 
 std::atomic<int>& pending_node_limit() { return node_limit; }
 
+void settle_small_readers(const Array& target, int64_t written) {
+    if (2 * written < target.elements() &&
+        target.node()->pending_bytes.load(relaxed) >= summarised_bytes)
+        evaluate(summaries().readers_of(target.node()));
+}
+
 void limit_pending(const Array& array, const Operands& operands) {
     Node& node = *array.node();
-    static auto* const summaries = new Summaries;
     if (is_summary(node) && std::ranges::none_of(operands, [](const Array& operand) {
             return is_summary(*operand.node());
         }))
-        for (const Array& summary : summaries->add(array.node())) evaluate(summary);
+        for (const Array& summary : summaries().add(array.node())) evaluate(summary);
     if (node.pending_nodes.load(relaxed) <= most_nodes() &&
         node.pending_bytes.load(relaxed) <= spare_bytes)
         return;

@@ -29,7 +29,9 @@ int to_axis(unsigned axis) { return static_cast<int>(axis); }
 
 Shape to_widths(unsigned count, const dim_t* widths) {
     if (count < 1 || count > rank) fail(Cause::Size, "{} widths are not from 1 to 4", count);
-    return Shape(&required(widths), widths + count);
+    Shape all(&required(widths), widths + count);
+    ops::check_widths(all);
+    return all;
 }
 
 ops::Edge to_edge(af_border_type border) {
@@ -47,11 +49,11 @@ Array nothing_like(const Array& x) { return ops::reshape(x, to_shape(0, nullptr)
 void replace(Array& x, const Array& keep, const Array& otherwise) {
     if (keep.is_empty()) return;
     require_no_loss(otherwise, x.type());
-    Array result = ops::select(keep, x, ops::cast(otherwise, x.type()));
+    const Array result = ops::select(keep, x, ops::cast(otherwise, x.type()));
     if (result.shape() != x.shape())
         fail(Cause::Size, "a condition of shape {} and values of shape {} do not fit the shape {}",
              to_string(keep.shape()), to_string(otherwise.shape()), to_string(x.shape()));
-    x = std::move(result);
+    ops::assign(x, {}, result);
 }
 
 }  // namespace

@@ -143,7 +143,8 @@ struct Proxy::state {
     /// Through a mask this stays lazy, where reading the part would have to count it.
     void update(array (*combine)(const array&, const array&), const array& scalar) const {
         if (const array* mask = lone_mask())
-            *whole = select(moddims(*mask, whole->dims()), combine(*whole, scalar), *whole);
+            (*whole)(span, span) =
+                select(moddims(*mask, whole->dims()), combine(*whole, scalar), *whole);
         else
             write(combine(read(), scalar));
     }

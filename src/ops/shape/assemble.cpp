@@ -157,7 +157,16 @@ Array join(const std::vector<Array>& parts, int axis) {
     return join_now(filled, axis, shape);
 }
 
+void check_widths(const Shape& widths) {
+    for (int64_t width : widths) {
+        if (width < 0) fail(Cause::Size, "the widths {} are not all 0 or more", to_string(widths));
+        check_shape({width});
+    }
+}
+
 Array pad(const Array& x, const Shape& before, const Shape& after, Edge edge) {
+    check_widths(before);
+    check_widths(after);
     const size_t rank = std::max({x.shape().size(), before.size(), after.size()});
     Shape own = x.shape(), low = before, high = after;
     own.resize(rank, 1);
@@ -166,10 +175,6 @@ Array pad(const Array& x, const Shape& before, const Shape& after, Edge edge) {
     Shape shape = own;
     bool is_built_in = edge == Edge::Zero || edge == Edge::Clamp || edge == Edge::Mirror;
     for (size_t axis = 0; axis < rank; ++axis) {
-        if (std::min(low[axis], high[axis]) < 0)
-            fail(Cause::Size, "the widths {} and {} are not all 0 or more", to_string(before),
-                 to_string(after));
-        check_shape({std::max(low[axis], high[axis])});
         shape[axis] += low[axis] + high[axis];
         if (edge == Edge::Mirror && std::max(low[axis], high[axis]) >= own[axis])
             is_built_in = false;

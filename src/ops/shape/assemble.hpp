@@ -22,6 +22,8 @@ enum class Edge {
 /// Any axes, by any widths. An axis that `before` or `after` lacks gains nothing on that side.
 Array pad(const Array& x, const Shape& before, const Shape& after, Edge edge);
 
+void check_widths(const Shape& widths);
+
 /// Moves elements up each axis by its distance; those that leave come in at the other end.
 Array shift(const Array& x, const Shape& distances);
 

@@ -4,7 +4,6 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/shape/scattering.hpp"
 #include "plan/collective.hpp"
-#include "plan/host.hpp"
 #include "plan/views.hpp"
 
 namespace flashover::ops {
@@ -55,27 +54,6 @@ Array in_range(const Array& indices, int64_t length) {
 }
 
 Array as_vector(const Array& x) { return plan::reshape(x, {x.elements()}); }
-
-/// The flat indices of the true elements, found by one task.
-Array compact(const Array& mask, DType type) {
-    static constexpr ir::Procedure body{
-        "list_trues", 1024, [](const ir::Task& task) {
-            const ir::Sink& found = task.output(0);
-            const ir::Variable count(Element::constant(task.builder(), found.type(), 0));
-            task.loop(0, task.input(0).extent(0), [&](Value i) {
-                task.when(is_true(task.input(0)({i})), [&] {
-                    found.set({count.value()}, {found.type(), convert(i, count.value().scalar())});
-                    count.set(count.value() + 1);
-                });
-            });
-            task.output(1).set({0}, count.get());
-        }};
-    const Array line = as_vector(mask);
-    Array found = plan::allocate(mask.device(), type, line.shape()),
-          count = plan::allocate(mask.device(), type, {1});
-    plan::run(body, {1}, {line}, {found, count});
-    return slice(found, {{0, static_cast<int64_t>(plan::first_element(count).bits(0))}});
-}
 
 Choices whole_axes(const Shape& shape) {
     Choices choices;
@@ -139,7 +117,7 @@ Choice Choice::of_indices(const Array& indices, int64_t length) {
 
 Choice Choice::of_mask(const Array& mask, int64_t length) {
     if (mask.is_empty()) return of_indices(mask, length);
-    const Array found = compact(mask, mask.elements() <= INT32_MAX ? DType::S32 : DType::S64);
+    const Array found = plan::compact(mask, mask.elements() <= INT32_MAX ? DType::S32 : DType::S64);
     return mask.elements() > length ? of_indices(found, length)
                                     : Choice{.indices = as_vector(found)};
 }
@@ -204,7 +182,7 @@ void scatter_add(Array& target, const plan::Operands& indices, const Array& valu
     // Devices add atomically only to whole words.
     Array wide = cast(target, is_floating(type) ? DType::F32 : DType::S32);
     write_points(wide, indices, cast(values, type), Write::Add);
-    target = cast(wide, type);
+    assign(target, {}, wide);
 }
 
 }  // namespace flashover::ops

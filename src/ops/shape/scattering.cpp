@@ -5,8 +5,7 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/elementwise/scalar.hpp"
 #include "plan/collective.hpp"
-#include "plan/evaluate.hpp"
-#include "plan/host.hpp"
+#include "plan/pending.hpp"
 
 namespace flashover::ops {
 namespace {
@@ -74,15 +73,6 @@ bool should_strike(int64_t count, int64_t total, const Target& target) {
     return target.has_thread_groups ? count > 16 : total >= 1 << 16 && total >= 16 * count;
 }
 
-/// An input that is still lazy may read the target, which would then have to be copied whole.
-void store_if_small(const SmallVector<Array>& inputs, int64_t written, const Array& target) {
-    if (target.elements() <= std::max<int64_t>(4096, 2 * written)) return;
-    std::vector<Array> lazy;
-    for (const Array& input : inputs)
-        if (!plan::known_constant(input)) lazy.push_back(input);
-    plan::evaluate(lazy);
-}
-
 }  // namespace
 
 void write_chosen(Array& target, const Shape& shape, const Choices& choices, const Array& values,
@@ -91,12 +81,11 @@ void write_chosen(Array& target, const Shape& shape, const Choices& choices, con
     Shape domain = chosen_shape(choices);
     const int64_t total = elements(domain);
     SmallVector<Array> inputs{cast(values, target.type())};
+    plan::require_same_device(target, values);
     for (const Choice& choice : choices)
-        if (choice.indices) inputs.push_back(*choice.indices);
-    for (const Array& input : inputs) plan::require_same_device(target, input);
+        if (choice.indices) plan::require_same_device(target, *choice.indices);
     if (total == 0) return;
-    store_if_small(inputs, total, target);
-    inputs.resize(1);
+    plan::settle_small_readers(target, total);
 
     const bool adds = how == Write::Add, has_many_threads = device.target.has_thread_groups;
     Shape settings{count_of(shape), 0, 0, adds ? 1 : 0, adds && has_many_threads ? 1 : 0};

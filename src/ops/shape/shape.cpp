@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "plan/assign.hpp"
+#include "plan/pending.hpp"
 
 #include <fmt/format.h>
 
@@ -49,6 +50,7 @@ void assign(Array& target, const Slices& slices, const Array& value) {
         fail(Cause::Size, "values of shape {} do not fit a region of shape {}",
              to_string(value.shape()), to_string(region.shape));
     plan::require_same_device(target, value);
+    plan::settle_small_readers(target, elements(region.shape));
     plan::assign(target, region, plan::broadcast(cast(value, target.type()), region.shape));
 }
 
