@@ -29,8 +29,37 @@ AFAPI void deviceMemInfo(size_t* held_bytes, size_t* held_buffers, size_t* used_
 /// Gives unused memory back to the device.
 AFAPI void deviceGC();
 
+/// Prints `title` and those counts.
+AFAPI void printMemInfo(const char* title = nullptr, int device = -1);
+
+/// The least difference between the sizes of two buffers. It counts as the next power of two.
+AFAPI void setMemStepSize(size_t bytes);
+AFAPI size_t getMemStepSize();
+
+/// Memory on the active device: a pointer, or under OpenCL a cl_mem. It is locked until freed.
+AFAPI void* allocV2(size_t bytes);
+AFAPI void freeV2(const void* memory);
+
+/// The older forms. Under OpenCL they give and take a cl::Buffer*.
+AFAPI void* alloc(size_t elements, dtype type);
+template <typename Host>
+AFAPI Host* alloc(size_t elements);
+AFAPI void free(const void* memory);
+
+/// Host memory that the active device copies at full speed.
+AFAPI void* pinned(size_t elements, dtype type);
+template <typename Host>
+AFAPI Host* pinned(size_t elements);
+AFAPI void freePinned(const void* memory);
+
+/// Ordinary host memory.
 AFAPI void* allocHost(size_t elements, dtype type);
+template <typename Host>
+AFAPI Host* allocHost(size_t elements);
 AFAPI void freeHost(const void* memory);
+
+/// Throws an af::exception with the latest error's message, unless `code` is AF_SUCCESS.
+AFAPI void throwIfFailed(af_err code);
 
 }  // namespace af
 #endif
@@ -50,8 +79,33 @@ AFAPI af_err af_sync(int device);
 AFAPI af_err af_device_mem_info(size_t* held_bytes, size_t* held_buffers, size_t* used_bytes,
                                 size_t* used_buffers);
 AFAPI af_err af_device_gc(void);
+AFAPI af_err af_print_mem_info(const char* title, int device);
+AFAPI af_err af_set_mem_step_size(size_t bytes);
+AFAPI af_err af_get_mem_step_size(size_t* bytes);
+AFAPI af_err af_alloc_device_v2(void** memory, dim_t bytes);
+AFAPI af_err af_free_device_v2(void* memory);
+AFAPI af_err af_alloc_device(void** memory, dim_t bytes);
+AFAPI af_err af_free_device(void* memory);
+AFAPI af_err af_alloc_pinned(void** memory, dim_t bytes);
+AFAPI af_err af_free_pinned(void* memory);
 AFAPI af_err af_alloc_host(void** memory, dim_t bytes);
 AFAPI af_err af_free_host(void* memory);
+
+/* An array in `memory`, on the active device, without a copy. Memory that you allocated with the
+ * driver is freed with the array, unless you lock the array. */
+AFAPI af_err af_device_array(af_array* out, void* memory, unsigned rank, const dim_t* dims,
+                             af_dtype type);
+
+/* Locks the array, and gives dense memory that no other array shares. Null if it is empty. */
+AFAPI af_err af_get_device_ptr(void** memory, af_array x);
+
+/* While an array is locked, your code may use its memory between any two calls, and the memory
+ * outlives the array. The `device_ptr` names are older ones for the same calls. */
+AFAPI af_err af_lock_array(af_array x);
+AFAPI af_err af_unlock_array(af_array x);
+AFAPI af_err af_is_locked_array(bool* is_locked, af_array x);
+AFAPI af_err af_lock_device_ptr(af_array x);
+AFAPI af_err af_unlock_device_ptr(af_array x);
 
 /* AF_JIT_KERNEL_CACHE_DIRECTORY wins, unless `overrides` is not zero. */
 AFAPI af_err af_set_kernel_cache_directory(const char* path, int overrides);

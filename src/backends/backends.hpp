@@ -3,6 +3,8 @@
 
 #include "runtime/device.hpp"
 
+#include <optional>
+
 namespace flashover::backends {
 
 /// Numbered as in ArrayFire's ABI.
@@ -13,10 +15,17 @@ using Devices = std::vector<runtime::Device*>;
 /// Fastest first, and never empty: it throws with the reason instead.
 const Devices& devices(Backend backend);
 
+/// A user's own devices follow those that were found. A list that was returned never changes.
+void add_device(Backend backend, runtime::Device& device);
+void remove_device(runtime::Device& device);
+
 bool is_present(Backend backend);
 
-/// FLASHOVER_BACKEND if that is set, else the fastest present.
+/// FLASHOVER_BACKEND if that is set, else the preferred one if it is present, else the fastest.
 Backend default_backend();
+
+/// Loads no driver.
+void prefer(std::optional<Backend> backend);
 
 const char* name(Backend backend);
 

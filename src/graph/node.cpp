@@ -9,6 +9,7 @@ void Node::attach(std::shared_ptr<Storage> memory, const Shape& strides, int64_t
     storage = std::move(memory);
     pending_nodes.store(0, std::memory_order_relaxed);
     pending_bytes.store(storage->buffer.bytes(), std::memory_order_relaxed);
+    is_exposed.store(storage->is_exposed, std::memory_order_relaxed);
     const std::lock_guard lock(storage->viewers_mutex);
     storage->viewers.push_back(*this);
 }

@@ -10,6 +10,10 @@
 
 #include <atomic>
 
+namespace flashover::runtime {
+class Claim;
+}
+
 namespace flashover::graph {
 
 /// How a node's elements follow from its operands. An operand is stretched along any axis where
@@ -59,6 +63,9 @@ struct Node : std::enable_shared_from_this<Node>, boost::intrusive::list_base_ho
     /// Upper bounds on the lazy nodes beneath it, and on the stored bytes that those read.
     std::atomic<int64_t> pending_nodes{0}, pending_bytes{0};
 
+    /// Whether its storage is exposed, and whether it has ever been an operand.
+    std::atomic<bool> is_exposed{false}, was_read{false};
+
     // mutex() guards the rest.
     Operation operation;
     SmallVector<std::shared_ptr<Node>, 2> operands;
@@ -86,6 +93,11 @@ struct Storage {
 
     /// The contents of a tiny array that came from the host, so that operations can look at them.
     std::vector<std::byte> host_copy;
+
+    /// Owns the buffer, once the user has had its address. That lies `lead_bytes` into it.
+    std::shared_ptr<runtime::Claim> claim;
+    int64_t lead_bytes = 0;
+    bool is_exposed = false;  // the user may write it at any time
 
     /// A write must spare every node that views the buffer.
     std::mutex viewers_mutex;

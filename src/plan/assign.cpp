@@ -1,6 +1,8 @@
 #include "plan/assign.hpp"
 
-#include "plan/evaluate.hpp"
+#include "plan/collective.hpp"
+#include "plan/exposure.hpp"
+#include "plan/host.hpp"
 #include "plan/patterns.hpp"
 #include "schedule/body.hpp"
 
@@ -45,20 +47,34 @@ std::optional<std::vector<Array>> find_bystanders(const Array& target, const Vie
         overlapping.push_back(&viewer);
         total += elements(viewer.shape);
     }
-    if (total >= target.elements()) return std::nullopt;
+    if (total >= target.elements() && !storage.is_exposed) return std::nullopt;
     for (graph::Node* viewer : overlapping)
         if (auto alive = viewer->weak_from_this().lock()) bystanders.emplace_back(std::move(alive));
     storage.host_copy.clear();
     return bystanders;
 }
 
+/// The target, once nothing else reads its region, or else a copy of it.
+Array make_writable(const Array& target, const View& region,
+                    std::optional<std::vector<Array>> bystanders) {
+    if (bystanders && !bystanders->empty()) {
+        for (const Array& bystander : *bystanders) relocate(bystander);
+        bystanders = find_bystanders(target, region);
+    }
+    if (bystanders && bystanders->empty()) return target;
+    Array own = copy(target);
+    evaluate(own);
+    return own;
+}
+
 }  // namespace
 
 void assign(Array& target, const View& region, const Array& value) {
     if (value.is_empty()) return;
-    const bool is_most = is_most_of(target.shape(), region);
+    // The user expects to find the values at the address that they have.
+    const bool is_most = is_most_of(target.shape(), region) && !is_exposed(target);
     if (is_most && value.elements() == target.elements()) {
-        target = reshape(value, target.shape());
+        target = reshape(is_exposed(value) ? copy(value) : value, target.shape());
         return;
     }
     std::optional<std::vector<Array>> bystanders = find_bystanders(target, region);
@@ -68,13 +84,26 @@ void assign(Array& target, const View& region, const Array& value) {
                            target.type(), target.shape(), {target, value});
         return;
     }
-    if (bystanders) {
-        for (const Array& bystander : *bystanders) relocate(bystander);
-        bystanders = find_bystanders(target, region);
-    }
-    Array own = target;
-    if (!bystanders || !bystanders->empty()) evaluate(own = copy(target));
+    const Array own = make_writable(target, region, std::move(bystanders));
     evaluate_into(view(own, region), value);
+    target = own;
+}
+
+void make_exclusive(Array& target) {
+    if (target.is_empty()) return;
+    const View whole = View::whole(target.shape());
+    target = make_writable(target, whole, find_bystanders(target, whole));
+}
+
+void assign_from_host(Array& target, const View& region, const void* data, const Shape& strides) {
+    if (elements(region.shape) == 0) return;
+    std::optional<std::vector<Array>> bystanders = find_bystanders(target, region);
+    const bool is_whole =
+        elements(region.shape) == target.elements() && is_most_of(target.shape(), region);
+    const Array own = is_whole && !bystanders
+                          ? allocate(target.device(), target.type(), target.shape())
+                          : make_writable(target, region, std::move(bystanders));
+    overwrite(view(own, region), data, strides);
     target = own;
 }
 

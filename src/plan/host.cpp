@@ -1,5 +1,7 @@
 #include "plan/host.hpp"
 
+#include "base/error.hpp"
+#include "plan/collective.hpp"
 #include "plan/evaluate.hpp"
 #include "plan/patterns.hpp"
 #include "plan/views.hpp"
@@ -9,31 +11,109 @@ namespace {
 
 constexpr int64_t tiny = 64;
 
+using Direction = runtime::Transfer::Direction;
+
+struct Stored {
+    std::shared_ptr<graph::Storage> storage;
+    Layout layout;
+
+    explicit Stored(const Array& array) {
+        const std::lock_guard lock(graph::mutex());
+        storage = array.node()->storage;
+        layout = array.node()->layout();
+    }
+};
+
+/// Moves a stored array's elements, unless they lie so that a kernel should pack them.
+bool try_transfer(Direction direction, const Array& array, const void* data, const Shape& strides) {
+    const auto [storage, layout] = Stored(array);
+    struct Axis {
+        int64_t extent, on_device, on_host;  // the steps are in bytes
+    };
+    const int64_t size = size_of(array.type());
+    SmallVector<Axis> axes{{size, 1, 1}};
+    for (int axis = 0; axis < array.rank(); ++axis) {
+        const Axis next{layout.shape[axis], layout.strides[axis] * size, strides[axis] * size};
+        Axis& last = axes.back();
+        if (next.extent == 1) continue;
+        if (next.on_device <= last.on_device * (last.extent - 1)) return false;
+        if (next.on_device == last.on_device * last.extent &&
+            next.on_host == last.on_host * last.extent)
+            last.extent *= next.extent;
+        else
+            axes.push_back(next);
+    }
+    if (axes.size() > 3) return false;
+    axes.resize(3, {1, 0, 0});
+    const runtime::Transfer transfer{direction,
+                                     {axes[0].extent, axes[1].extent, axes[2].extent},
+                                     storage->buffer.handle(),
+                                     layout.offset * size,
+                                     static_cast<std::byte*>(const_cast<void*>(data)),
+                                     {axes[1].on_device, axes[2].on_device},
+                                     {axes[1].on_host, axes[2].on_host}};
+    runtime::Device& device = array.device();
+    if (device.memory != runtime::Memory::Host && is_scattered(transfer.box, transfer.on_device))
+        return false;
+    runtime::transfer(device, transfer);
+    return true;
+}
+
+void transfer_dense(Direction direction, const Array& array, const void* data,
+                    const Shape& strides) {
+    ensure(try_transfer(direction, array, data, strides), "the host's elements to form a box");
+}
+
 }  // namespace
 
 Array from_host(runtime::Device& device, DType type, const Shape& shape, const void* data) {
-    auto node = make_node(device, type, shape);
-    if (const int64_t bytes = elements(shape) * size_of(type); bytes > 0) {
-        auto storage = std::make_shared<graph::Storage>(runtime::Buffer(device.allocator, bytes));
+    Array array = allocate(device, type, shape);
+    if (graph::Storage* storage = array.node()->storage.get()) {
+        const int64_t bytes = elements(shape) * size_of(type);
         device.upload(storage->buffer.handle(), data, bytes);
         const auto* first = static_cast<const std::byte*>(data);
         if (elements(shape) <= tiny) storage->host_copy.assign(first, first + bytes);
-        node->attach(std::move(storage), dense_strides(shape), 0);
     }
-    return Array(std::move(node));
+    return array;
 }
 
-void to_host(const Array& array, void* data) {
+void to_host(const Array& array, void* data) { to_host(array, data, dense_strides(array.shape())); }
+
+void to_host(const Array& array, void* data, const Shape& strides) {
     if (array.is_empty()) return;
     evaluate(array);
-    std::unique_lock lock(graph::mutex());
-    const std::shared_ptr<graph::Storage> storage = array.node()->storage;
-    const Layout layout = array.node()->layout();
-    lock.unlock();
-    if (!is_dense(layout.shape, layout.strides)) return to_host(copy(array), data);
+    if (try_transfer(Direction::Download, array, data, strides)) return;
+    const Array packed = copy(array);
+    evaluate(packed);
+    transfer_dense(Direction::Download, packed, data, strides);
+}
+
+void overwrite(const Array& destination, const void* data, const Shape& strides) {
+    if (try_transfer(Direction::Upload, destination, data, strides)) return;
+    const Array packed = allocate(destination.device(), destination.type(), destination.shape());
+    transfer_dense(Direction::Upload, packed, data, strides);
+    evaluate_into(destination, packed);
+}
+
+Array to_device(const Array& array, runtime::Device& device) {
+    if (&array.device() == &device) return array;
+    if (device.memory == runtime::Memory::Host || array.is_empty()) {
+        Array moved = allocate(device, array.type(), array.shape());
+        if (!moved.is_empty()) to_host(array, moved.node()->storage->buffer.handle());
+        return moved;
+    }
     const int size = size_of(array.type());
-    array.device().download(data, storage->buffer.handle(), layout.offset * size,
-                            array.elements() * size);
+    if (array.device().memory == runtime::Memory::Host) {
+        evaluate(array);
+        const auto [storage, layout] = Stored(array);
+        const auto* first =
+            static_cast<std::byte*>(storage->buffer.handle()) + layout.offset * size;
+        if (is_dense(layout.shape, layout.strides))
+            return from_host(device, array.type(), array.shape(), first);
+    }
+    const auto between = std::make_unique_for_overwrite<std::byte[]>(array.elements() * size);
+    to_host(array, between.get());
+    return from_host(device, array.type(), array.shape(), between.get());
 }
 
 Array first_of(const Array& array) {

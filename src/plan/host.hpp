@@ -10,6 +10,16 @@ Array from_host(runtime::Device& device, DType type, const Shape& shape, const v
 /// Writes every element, densely.
 void to_host(const Array& array, void* elements);
 
+// The next two take host elements that lie `strides` apart. Those ascend, the first is 1, and at
+// most two leave gaps.
+void to_host(const Array& array, void* elements, const Shape& strides);
+
+/// Writes over a stored view that nothing else overlaps.
+void overwrite(const Array& destination, const void* elements, const Shape& strides);
+
+/// The same values on another device.
+Array to_device(const Array& array, runtime::Device& device);
+
 /// A view of only the first element.
 Array first_of(const Array& array);
 Number first_element(const Array& array);

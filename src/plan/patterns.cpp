@@ -1,6 +1,7 @@
 #include "plan/patterns.hpp"
 
 #include "base/error.hpp"
+#include "plan/exposure.hpp"
 #include "plan/pending.hpp"
 #include "plan/views.hpp"
 
@@ -20,8 +21,8 @@ void require_same_device(const Array& a, const Array& b) {
     if (&a.device() == &b.device()) return;
     const runtime::Description &first = a.device().description, &second = b.device().description;
     fail(first.backend == second.backend ? Cause::Device : Cause::MixedDevices,
-         "the arrays are on different devices: {} {} and {} {}", first.platform, first.index,
-         second.platform, second.index);
+         "the arrays are on different devices: {} {} and {} {}; move one with toDevice",
+         first.platform, first.index, second.platform, second.index);
 }
 
 namespace {
@@ -46,15 +47,19 @@ Array make_lazy(graph::Operation&& operation, DType type, const Shape& shape,
     if (elements(shape) == 0) return Array(std::move(node));
     node->operation = std::move(operation);
     int64_t nodes = node->operation.weight(), bytes = 0;
+    bool reads_exposed = false;
     for (const Array& operand : operands) {
         if (&operand.device() != &device) require_same_device(operands[0], operand);
         node->operands.push_back(operand.node());
         nodes += operand.node()->pending_nodes.load(relaxed);
         bytes += operand.node()->pending_bytes.load(relaxed);
+        operand.node()->was_read.store(true, relaxed);
+        reads_exposed = reads_exposed || is_exposed(operand);
     }
     node->pending_nodes.store(nodes, relaxed);
     node->pending_bytes.store(bytes, relaxed);
     Array array(std::move(node));
+    if (reads_exposed) read_now(array);
     limit_pending(array, operands);
     return array;
 }

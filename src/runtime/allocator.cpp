@@ -4,9 +4,13 @@
 #include "base/layout.hpp"
 #include "runtime/device.hpp"
 
+#include <unistd.h>
+
 #include <bit>
 
 namespace flashover::runtime {
+
+int64_t host_memory_bytes() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE); }
 
 Usage Allocator::usage() {
     const std::lock_guard lock(mutex_);
@@ -27,7 +31,22 @@ void Allocator::collect() {
     if (unused.empty()) return;
     device_.synchronize();
     for (const auto& [bytes, buffers] : unused)
-        for (void* buffer : buffers) device_.release(buffer, bytes);
+        for (void* buffer : buffers) release(buffer, bytes);
+}
+
+int64_t Allocator::capacity() const {
+    return space_ == Space::Pinned ? host_memory_bytes() : device_.description.memory_bytes;
+}
+
+void* Allocator::allocate(int64_t bytes) {
+    return space_ == Space::Pinned ? device_.allocate_pinned(bytes) : device_.allocate(bytes);
+}
+
+void Allocator::release(void* buffer, int64_t bytes) {
+    if (space_ == Space::Pinned)
+        device_.release_pinned(buffer);
+    else
+        device_.release(buffer, bytes);
 }
 
 void Allocator::lend(int64_t bytes) {
@@ -39,8 +58,9 @@ void Allocator::lend(int64_t bytes) {
 void* Allocator::take(int64_t& bytes) {
     const int64_t wanted = bytes;
     if (rounds_sizes) {
-        const auto step =
-            std::max<int64_t>(256, static_cast<int64_t>(std::bit_floor<uint64_t>(bytes) / 8));
+        const uint64_t least = step_bytes.load(std::memory_order_relaxed);
+        const auto step = static_cast<int64_t>(
+            std::max(std::bit_ceil(least), std::bit_floor<uint64_t>(bytes) / 8));
         bytes = (bytes + step - 1) & -step;
     }
     std::unique_lock lock(mutex_);
@@ -54,16 +74,16 @@ void* Allocator::take(int64_t& bytes) {
     lock.unlock();
 
     // A program whose sizes keep changing must not hoard every size that it has left behind.
-    const int64_t memory = device_.description.memory_bytes;
+    const int64_t memory = capacity();
     const int64_t hoard = std::max<int64_t>(int64_t{256} << 20, 2 * before.peak_bytes);
     if (before.held_bytes - before.used_bytes > hoard || before.held_bytes + bytes > memory / 4 * 3)
         collect();
     // Checking first matters where the system would overcommit and then kill the process.
     const bool may_fit = before.used_bytes + bytes <= memory;
-    void* buffer = may_fit ? device_.allocate(bytes) : nullptr;
+    void* buffer = may_fit ? allocate(bytes) : nullptr;
     if (may_fit && buffer == nullptr) {
         collect();
-        buffer = device_.allocate(bytes);
+        buffer = allocate(bytes);
     }
     if (buffer == nullptr) {
         fail(Cause::Memory, "out of memory on {}: {} bytes were wanted, with {} of {} in use",

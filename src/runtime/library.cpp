@@ -4,6 +4,10 @@
 
 #include <dlfcn.h>
 
+#include <cinttypes>
+#include <filesystem>
+#include <fstream>
+
 namespace flashover::runtime {
 
 Library::Library(const std::vector<std::string>& names, const char* purpose) {
@@ -24,6 +28,26 @@ Library::Symbol Library::operator[](const std::string& symbol) const {
     void* address = dlsym(handle_, symbol.c_str());
     if (address == nullptr) fail(Cause::Library, "{} lacks the function {}", name_, symbol);
     return {address};
+}
+
+Library load_plugin(const std::string& name, const char* purpose) {
+    // Found from the code's address, because the path that loaded it may be relative.
+    std::ifstream maps("/proc/self/maps");
+    const auto here = reinterpret_cast<uintptr_t>(&load_plugin);
+    std::filesystem::path folder;
+    for (std::string line; folder.empty() && std::getline(maps, line);) {
+        uintptr_t first = 0, end = 0;
+        if (std::sscanf(line.c_str(), "%" SCNxPTR "-%" SCNxPTR, &first, &end) == 2 &&
+            first <= here && here < end)
+            folder = std::filesystem::path(line.substr(line.find('/'))).parent_path();
+    }
+    if (folder.empty())
+        fail(Cause::Library, "cannot load {}: Flashover's folder is unknown", purpose);
+    // A program that links the library's objects, as the tests do, lies one folder down.
+    const std::filesystem::path file = "flashover/" + name + ".so";
+    std::error_code ignored;
+    const bool is_above = !exists(folder / file, ignored) && exists(folder / ".." / file, ignored);
+    return {{folder / (is_above ? ".." : "") / file}, purpose};
 }
 
 }  // namespace flashover::runtime

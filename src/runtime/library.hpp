@@ -32,4 +32,7 @@ private:
     std::string name_;
 };
 
+/// One of Flashover's optional parts, from the folder `flashover` beside this library.
+Library load_plugin(const std::string& name, const char* purpose);
+
 }  // namespace flashover::runtime

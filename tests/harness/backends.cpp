@@ -8,7 +8,6 @@
 #include "runtime/trace.hpp"
 
 #include <af/backend.h>
-#include <cstring>
 #include <map>
 
 namespace harness {
@@ -45,13 +44,26 @@ public:
 
     void* allocate(int64_t bytes) override { return new Bytes(bytes, std::byte{0x7f}); }
     void release(void* buffer, int64_t) override { delete static_cast<Bytes*>(buffer); }
-    void upload(void* buffer, const void* from, int64_t bytes) override {
-        std::memcpy(data(buffer), from, bytes);
+    int64_t room_at(void* buffer) override { return std::ssize(*static_cast<Bytes*>(buffer)); }
+
+    void copy(const runtime::Transfer& transfer, bool) override {
+        const auto [bytes, rows, planes] = transfer.box;
+        for (const auto [row, plane] : {transfer.on_device, transfer.on_host}) {
+            ensure(rows == 1 || (row >= bytes && row <= INT32_MAX),
+                   "a row pitch that drivers take");
+            ensure(planes == 1 || (plane >= rows * row && plane % row == 0),
+                   "a plane pitch that drivers take");
+        }
+        const int64_t end = transfer.offset + bytes + (rows - 1) * transfer.on_device.row +
+                            (planes - 1) * transfer.on_device.plane;
+        ensure(transfer.offset >= 0 && end <= room_at(transfer.buffer), "a copy within its buffer");
+        copy_on_host(transfer, static_cast<Bytes*>(transfer.buffer)->data());
     }
-    void download(void* to, void* buffer, int64_t offset, int64_t bytes) override {
-        std::memcpy(to, data(buffer) + offset, bytes);
-    }
+
     void synchronize() override {}
+    runtime::Marker mark() override {
+        return [] {};
+    }
 
     std::string source(const ir::Kernel& kernel) override {
         return uses_nvrtc_ ? emit::c_source(kernel, emit::Dialect::Cuda) : "";
@@ -72,8 +84,6 @@ public:
     }
 
 private:
-    static std::byte* data(void* buffer) { return static_cast<Bytes*>(buffer)->data(); }
-
     bool uses_nvrtc_;
     std::atomic<int> batchable_{0};  // a sample of those is compiled in its batched form too
 };

@@ -61,6 +61,7 @@ runtime::Device& active_device() {
 }
 
 void set_active_device(runtime::Device& device) { chosen_device = &device; }
+void forget_active_device() { chosen_device = nullptr; }
 
 Shape to_shape(unsigned count, const dim_t* dims) {
     if (count > rank) fail(Cause::Argument, "{} axes are more than the 4 that an array has", count);

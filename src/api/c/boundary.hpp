@@ -3,6 +3,7 @@
 
 #include "api/c/handles.hpp"
 #include "base/error.hpp"
+#include "plan/exposure.hpp"
 
 #include <af/defines.h>
 
@@ -33,7 +34,7 @@ af_err give(const char* function, Out* out, Compute compute) noexcept {
     return guard(function, [&] {
         Out& place = required(out);
         if constexpr (std::is_same_v<decltype(compute()), Array>)
-            place = make_handle(compute());
+            place = make_handle(plan::settled(compute()));
         else
             place = static_cast<Out>(compute());
     });
@@ -53,6 +54,7 @@ af_err give_pair(const char* function, af_array* first, af_array* second,
 /// This thread's choice.
 runtime::Device& active_device();
 void set_active_device(runtime::Device& device);
+void forget_active_device();
 
 /// Every array behind a handle has four axes. No axes at all means an empty array.
 constexpr int rank = 4;

@@ -1,12 +1,14 @@
-// Backends, devices and their memory.
-#include "api/c/boundary.hpp"
-#include "backends/backends.hpp"
+// Choosing and describing backends and devices.
+#include "api/c/device.hpp"
+
+#include "plan/host.hpp"
 #include "runtime/disk_cache.hpp"
 #include "runtime/thread_pool.hpp"
 #include "runtime/trace.hpp"
 
 #include <af/backend.h>
 #include <af/device.h>
+#include <flashover/devices.h>
 #include <flashover/runtime.h>
 #include <bit>
 #include <cstring>
@@ -19,15 +21,14 @@ namespace {
 
 constexpr std::array all_backends{Backend::Cpu, Backend::Cuda, Backend::OpenCl, Backend::OneApi};
 
-Backend active_backend() { return static_cast<Backend>(active_device().description.backend); }
+/// The device that this thread last chose under each backend, by the backend's number.
+thread_local std::array<runtime::Device*, 9> remembered{};
 
-runtime::Device& device_at(int index) {
-    if (index == -1) return active_device();
-    const backends::Devices& devices = backends::devices(active_backend());
-    if (index < 0 || index >= count_of(devices))
-        fail(Cause::Device, "there is no device {}: the {} backend has {}", index,
-             name(active_backend()), devices.size());
-    return *devices[index];
+Backend to_backend(af_backend backend) {
+    if (backend == AF_BACKEND_DEFAULT) return backends::default_backend();
+    if (std::ranges::find(all_backends, static_cast<Backend>(backend)) == all_backends.end())
+        fail(Cause::Argument, "{} is not a backend", static_cast<int>(backend));
+    return static_cast<Backend>(backend);
 }
 
 unsigned available_backends() {
@@ -52,14 +53,55 @@ std::string describe_devices() {
 
 }  // namespace
 
+namespace flashover::api {
+
+Backend active_backend() { return static_cast<Backend>(active_device().description.backend); }
+
+runtime::Device& device_at(Backend backend, int index) {
+    const backends::Devices& devices = backends::devices(backend);
+    if (index < 0 || index >= count_of(devices))
+        fail(Cause::Device, "there is no device {}: the {} backend has {}", index, name(backend),
+             devices.size());
+    return *devices[index];
+}
+
+runtime::Device& device_at(int index) {
+    return index == -1 ? active_device() : device_at(active_backend(), index);
+}
+
+void require_backend(Backend backend) {
+    if (active_backend() != backend)
+        fail(Cause::Unsupported, "it is for the {} backend, but {} is active", name(backend),
+             name(active_backend()));
+}
+
+void choose_device(runtime::Device& device) {
+    remembered.at(device.description.backend) = &device;
+    set_active_device(device);
+}
+
+}  // namespace flashover::api
+
 af_err af_set_backend(af_backend backend) {
     return guard(__func__, [&] {
-        const Backend wanted = backend == AF_BACKEND_DEFAULT ? backends::default_backend()
-                                                             : static_cast<Backend>(backend);
-        if (std::ranges::find(all_backends, wanted) == all_backends.end())
-            fail(Cause::Argument, "{} is not a backend", static_cast<int>(backend));
-        set_active_device(*backends::devices(wanted)[0]);
+        const Backend wanted = to_backend(backend);
+        const backends::Devices& devices = backends::devices(wanted);
+        const auto last = std::ranges::find(devices, remembered.at(static_cast<size_t>(wanted)));
+        choose_device(last != devices.end() ? **last : *devices[0]);
     });
+}
+
+af_err flashover_prefer_backend(af_backend backend) {
+    return guard(__func__, [&] {
+        backends::prefer(backend == AF_BACKEND_DEFAULT ? std::nullopt
+                                                       : std::optional(to_backend(backend)));
+        if (remembered == decltype(remembered){}) forget_active_device();
+    });
+}
+
+af_err flashover_to_device(af_array* out, af_array x, af_backend backend, int device) {
+    return give(__func__, out,
+                [&] { return plan::to_device(get(x), device_at(to_backend(backend), device)); });
 }
 
 af_err af_get_active_backend(af_backend* backend) {
@@ -111,7 +153,7 @@ af_err af_get_device(int* device) {
 }
 
 af_err af_set_device(int device) {
-    return guard(__func__, [&] { set_active_device(device_at(device)); });
+    return guard(__func__, [&] { choose_device(device_at(device)); });
 }
 
 af_err af_get_dbl_support(bool* available, int device) {
@@ -125,35 +167,6 @@ af_err af_get_half_support(bool* available, int device) {
 
 af_err af_sync(int device) {
     return guard(__func__, [&] { device_at(device).synchronize(); });
-}
-
-af_err af_device_mem_info(size_t* held_bytes, size_t* held_buffers, size_t* used_bytes,
-                          size_t* used_buffers) {
-    return guard(__func__, [&] {
-        const runtime::Usage usage = active_device().allocator.usage();
-        if (held_bytes != nullptr) *held_bytes = usage.held_bytes;
-        if (held_buffers != nullptr) *held_buffers = usage.held_buffers;
-        if (used_bytes != nullptr) *used_bytes = usage.used_bytes;
-        if (used_buffers != nullptr) *used_buffers = usage.used_buffers;
-    });
-}
-
-af_err af_device_gc() {
-    return guard(__func__, [] { active_device().allocator.collect(); });
-}
-
-af_err af_alloc_host(void** memory, dim_t bytes) {
-    return give(__func__, memory, [&] {
-        if (bytes < 0) fail(Cause::Argument, "the size {} is negative", bytes);
-        void* block = std::malloc(std::max<dim_t>(bytes, 1));
-        if (block == nullptr) throw std::bad_alloc();
-        return block;
-    });
-}
-
-af_err af_free_host(void* memory) {
-    std::free(memory);
-    return AF_SUCCESS;
 }
 
 af_err af_set_kernel_cache_directory(const char* path, int overrides) {

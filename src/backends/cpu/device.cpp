@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <cstring>
 #include <fstream>
 
 namespace flashover::backends {
@@ -64,7 +63,8 @@ public:
                        .platform = "CPU",
                        .toolkit = "LLVM",
                        .compute = "128-bit vectors",
-                       .memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE)};
+                       .memory_bytes = runtime::host_memory_bytes()};
+        memory = runtime::Memory::Host;
         target.scratch_bytes = scratch_bytes;
         target.argument_bytes = 1 << 16;
 #ifdef __x86_64__
@@ -94,15 +94,14 @@ public:
         std::free(static_cast<char*>(buffer) - stagger);
     }
 
-    void upload(void* buffer, const void* from, int64_t bytes) override {
-        copy(buffer, from, bytes);
-    }
-
-    void download(void* to, void* buffer, int64_t offset, int64_t bytes) override {
-        copy(to, static_cast<char*>(buffer) + offset, bytes);
+    void copy(const runtime::Transfer& transfer, bool) override {
+        copy_on_host(transfer, static_cast<std::byte*>(transfer.buffer));
     }
 
     void synchronize() override {}
+    runtime::Marker mark() override {
+        return [] {};
+    }
 
     std::string source(const ir::Kernel& kernel) override {
         return emit::llvm_source(kernel, [&](ir::Maths function, ir::Scalar scalar) {
@@ -119,19 +118,6 @@ public:
     }
 
 private:
-    static void copy(void* to, const void* from, int64_t bytes) {
-        constexpr int64_t piece = 1 << 18;
-        auto run = [&](int64_t first, int64_t end) {
-            std::memcpy(static_cast<char*>(to) + first * piece,
-                        static_cast<const char*>(from) + first * piece,
-                        std::min(end * piece, bytes) - first * piece);
-        };
-        if (bytes <= piece)
-            run(0, 1);
-        else
-            runtime::share_out(divide_up(bytes, piece), run);
-    }
-
     /// glibc's vector routine where it has one, else its scalar one.
     emit::Routine find_routine(ir::Maths function, ir::Scalar scalar) const {
         const std::string plain =

@@ -4,6 +4,8 @@
 #include "backends/cuda/toolkit.hpp"
 #include "base/error.hpp"
 
+#include <bit>
+
 namespace flashover::backends {
 namespace {
 
@@ -62,26 +64,32 @@ class CudaDevice final : public runtime::Device {
 public:
     explicit CudaDevice(int device) : device_(device), stream_(device) {
         std::array<char, 256> name{};
-        size_t memory = 0;
+        size_t bytes = 0;
         check(driver().get_name(name.data(), name.size(), device_));
-        check(driver().get_memory(&memory, device_));
+        check(driver().get_memory(&bytes, device_));
         capability_ = 10 * attribute(cuda::CapabilityMajor) + attribute(cuda::CapabilityMinor);
         description = {.name = name.data(),
                        .platform = "CUDA",
                        .toolkit = cuda::compiler_version(),
                        .compute = fmt::format("{}.{}", capability_ / 10, capability_ % 10),
-                       .memory_bytes = static_cast<int64_t>(memory),
+                       .memory_bytes = static_cast<int64_t>(bytes),
                        .is_accelerator = true};
+        memory = runtime::Memory::Addresses;
         target = cuda::target_for(attribute(cuda::Multiprocessors));
     }
 
     void* allocate(int64_t bytes) override {
         stream_.enter();
         Ref buffer = nullptr;
-        const int status = driver().allocate(&buffer, bytes);
-        if (status == cuda::out_of_memory) return nullptr;
-        check(status);
-        return buffer;
+        return succeeded(driver().allocate(&buffer, bytes)) ? buffer : nullptr;
+    }
+
+    void* allocate_pinned(int64_t bytes) override {
+        stream_.enter();
+        constexpr unsigned for_every_device = 1;
+        void* block = nullptr;
+        return succeeded(driver().allocate_pinned(&block, bytes, for_every_device)) ? block
+                                                                                    : nullptr;
     }
 
     void release(void* buffer, int64_t) override {
@@ -89,17 +97,66 @@ public:
         check(driver().release(buffer));
     }
 
-    void upload(void* buffer, const void* from, int64_t bytes) override {
-        check(driver().upload(buffer, from, bytes, stream_.enter()));
-        synchronize();
+    void release_pinned(void* address) override {
+        stream_.enter();
+        check(driver().release_pinned(address));
     }
 
-    void download(void* to, void* buffer, int64_t offset, int64_t bytes) override {
-        check(driver().download(to, static_cast<char*>(buffer) + offset, bytes, stream_.enter()));
-        synchronize();
+    bool is_pinned(const void* address) override {
+        stream_.enter();
+        unsigned type = 0;  // the driver knows nothing of pageable memory
+        return driver().ask_pointer(&type, cuda::MemoryType, address) == 0;
+    }
+
+    int64_t room_at(void* address) override {
+        if (!is_pinned(address))
+            fail(Cause::Argument, "{} is not an address that CUDA knows", address);
+        char* start = nullptr;
+        size_t size = 0;
+        const bool has_range = driver().ask_pointer(&start, cuda::RangeStart, address) == 0 &&
+                               driver().ask_pointer(&size, cuda::RangeSize, address) == 0;
+        return has_range ? start + size - static_cast<char*>(address) : INT64_MAX;
+    }
+
+    void copy(const runtime::Transfer& transfer, bool waits) override {
+        const Ref stream = stream_.enter();
+        const Ref first = static_cast<char*>(transfer.buffer) + transfer.offset;
+        const runtime::Box& box = transfer.box;
+        if (box.is_line()) {
+            check(transfer.is_upload()
+                      ? driver().upload(first, transfer.host, box.bytes, stream)
+                      : driver().download(transfer.host, first, box.bytes, stream));
+        } else {
+            using Side = cuda::BoxCopy::Side;
+            auto pitched = [&](Side side, const runtime::Pitches& pitches) {
+                side.pitch = pitches.row;
+                side.rows = box.planes > 1 ? pitches.plane / pitches.row : box.rows;
+                return side;
+            };
+            cuda::BoxCopy copy{
+                pitched({.kind = Side::OnHost, .host = transfer.host}, transfer.on_host),
+                pitched({.kind = Side::OnDevice, .device = first}, transfer.on_device),
+                static_cast<size_t>(box.bytes), static_cast<size_t>(box.rows),
+                static_cast<size_t>(box.planes)};
+            if (!transfer.is_upload()) std::swap(copy.from, copy.to);
+            check(driver().copy_box(&copy, stream));
+        }
+        if (waits) check(driver().synchronize(stream));
     }
 
     void synchronize() override { check(driver().synchronize(stream_.enter())); }
+
+    runtime::Marker mark() override {
+        const Ref stream = stream_.enter();
+        constexpr unsigned untimed = 2;
+        Ref created = nullptr;
+        check(driver().create_event(&created, untimed));
+        const std::shared_ptr<void> event(created, driver().destroy_event);
+        check(driver().record_event(created, stream));
+        return [event] { check(driver().await_event(event.get())); };
+    }
+
+    void share_queue() override { stream_.share(); }
 
     std::string source(const ir::Kernel& kernel) override {
         return emit::c_source(kernel, emit::Dialect::Cuda);
@@ -116,9 +173,18 @@ public:
         return std::make_shared<CudaKernel>(*this, stream_, kernel, binary);
     }
 
-    runtime::Native native() override { return {.queue = stream_.enter()}; }
+    runtime::Native native() override {
+        const Ref stream = stream_.enter();
+        return {std::bit_cast<void*>(intptr_t{device_}), stream_.context(), stream};
+    }
 
 private:
+    /// False if memory has run out.
+    static bool succeeded(int status) {
+        if (status != cuda::out_of_memory) check(status);
+        return status == 0;
+    }
+
     int attribute(cuda::Attribute which) const {
         int value = 0;
         check(driver().get_attribute(&value, which, device_));

@@ -20,6 +20,24 @@ struct LaunchShape {
     unsigned attribute_count = 0;
 };
 
+enum PointerAttribute { MemoryType = 2, RangeStart = 11, RangeSize = 12 };
+
+/// Laid out as CUDA_MEMCPY3D.
+struct BoxCopy {
+    struct Side {
+        enum Kind { OnHost = 1, OnDevice = 2 };
+
+        size_t x = 0, y = 0, z = 0, level = 0;
+        Kind kind = OnHost;
+        void* host = nullptr;
+        Ref device = nullptr, array = nullptr, reserved = nullptr;
+        size_t pitch = 0, rows = 0;
+    };
+
+    Side from, to;
+    size_t bytes = 0, rows = 0, planes = 0;
+};
+
 struct Driver {
     runtime::Library library{{"libcuda.so.1"}, "the NVIDIA driver"};
     int (*initialize)(unsigned) = library["cuInit"];
@@ -37,6 +55,14 @@ struct Driver {
     int (*release)(Ref) = library["cuMemFree_v2"];
     int (*upload)(Ref, const void*, size_t, Ref) = library["cuMemcpyHtoDAsync_v2"];
     int (*download)(void*, Ref, size_t, Ref) = library["cuMemcpyDtoHAsync_v2"];
+    int (*copy_box)(const BoxCopy*, Ref) = library["cuMemcpy3DAsync_v2"];
+    int (*allocate_pinned)(void**, size_t, unsigned) = library["cuMemHostAlloc"];
+    int (*release_pinned)(void*) = library["cuMemFreeHost"];
+    int (*ask_pointer)(void*, int, const void*) = library["cuPointerGetAttribute"];
+    int (*create_event)(Ref*, unsigned) = library["cuEventCreate"];
+    int (*record_event)(Ref, Ref) = library["cuEventRecord"];
+    int (*await_event)(Ref) = library["cuEventSynchronize"];
+    int (*destroy_event)(Ref) = library["cuEventDestroy_v2"];
     int (*load_module)(Ref*, const void*) = library["cuModuleLoadData"];
     int (*unload_module)(Ref) = library["cuModuleUnload"];
     int (*get_function)(Ref*, Ref, const char*) = library["cuModuleGetFunction"];

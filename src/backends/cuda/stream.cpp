@@ -12,8 +12,8 @@ Ref Stream::enter() {
     std::call_once(started_, [&] {
         check(driver().retain_context(&context_, device_));
         check(driver().set_context(context_));
-        constexpr unsigned non_blocking = 1;
-        check(driver().create_stream(&stream_, non_blocking));
+        // Users of device pointers count on its keeping order with the default stream.
+        check(driver().create_stream(&stream_, 0));
     });
     check(driver().set_context(context_));
     latest_.store(nullptr, std::memory_order_relaxed);

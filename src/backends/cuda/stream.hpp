@@ -26,8 +26,20 @@ public:
     /// `function` is the batched form of a kernel.
     void gather(Ref function, int threads, int64_t groups, std::span<const uint64_t> words);
 
-    /// Whether the stream's latest use was a launch of `function`.
-    bool follows(Ref function) const { return latest_.load(std::memory_order_relaxed) == function; }
+    /// Whether the stream's latest use was a launch of `function`, and another may be gathered.
+    bool follows(Ref function) const {
+        return latest_.load(std::memory_order_relaxed) == function &&
+               !is_shared_.load(std::memory_order_relaxed);
+    }
+
+    /// Ends gathering for good, because the user's own launches would overtake what is gathered.
+    void share() {
+        is_shared_ = true;
+        enter();
+    }
+
+    /// Null until the first enter().
+    Ref context() const { return context_; }
 
 private:
     void send_gathered();
@@ -36,6 +48,7 @@ private:
     std::once_flag started_;
     Ref context_ = nullptr, stream_ = nullptr;
     std::atomic<Ref> latest_{nullptr};
+    std::atomic<bool> is_shared_{false};
 
     std::mutex mutex_;  // guards the rest
     Ref function_ = nullptr;

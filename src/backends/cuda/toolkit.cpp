@@ -56,7 +56,8 @@ Target target_for(int multiprocessors) {
             .subgroup_threads = 32,
             .busy_threads = int64_t{multiprocessors} * 2048,
             .scratch_bytes = 48 << 10,
-            .argument_bytes = 4096};
+            .argument_bytes = 4096,
+            .starts_groups_in_order = true};
 }
 
 std::string compiler_version() {

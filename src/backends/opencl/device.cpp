@@ -1,75 +1,24 @@
 // Any device with OpenCL 1.2.
 #include "backends/backends.hpp"
+#include "backends/opencl/driver.hpp"
 #include "base/error.hpp"
 #include "emit/c.hpp"
-#include "runtime/library.hpp"
-
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
 
 #include <algorithm>
-#include <bit>
+#include <map>
 
 namespace flashover::backends {
 namespace {
 
-struct Loader {
-    runtime::Library library{{"libOpenCL.so.1"}, "the OpenCL loader"};
-    decltype(&clGetPlatformIDs) get_platforms = library["clGetPlatformIDs"];
-    decltype(&clGetDeviceIDs) get_devices = library["clGetDeviceIDs"];
-    decltype(&clGetDeviceInfo) get_info = library["clGetDeviceInfo"];
-    decltype(&clCreateContext) create_context = library["clCreateContext"];
-    decltype(&clCreateCommandQueue) create_queue = library["clCreateCommandQueue"];
-    decltype(&clCreateBuffer) create_buffer = library["clCreateBuffer"];
-    decltype(&clReleaseMemObject) release_buffer = library["clReleaseMemObject"];
-    decltype(&clEnqueueWriteBuffer) write = library["clEnqueueWriteBuffer"];
-    decltype(&clEnqueueReadBuffer) read = library["clEnqueueReadBuffer"];
-    decltype(&clFinish) finish = library["clFinish"];
-    decltype(&clCreateProgramWithSource) create_program = library["clCreateProgramWithSource"];
-    decltype(&clBuildProgram) build = library["clBuildProgram"];
-    decltype(&clGetProgramBuildInfo) get_build_info = library["clGetProgramBuildInfo"];
-    decltype(&clReleaseProgram) release_program = library["clReleaseProgram"];
-    decltype(&clCreateKernel) create_kernel = library["clCreateKernel"];
-    decltype(&clReleaseKernel) release_kernel = library["clReleaseKernel"];
-    decltype(&clSetKernelArg) set_argument = library["clSetKernelArg"];
-    decltype(&clEnqueueNDRangeKernel) launch = library["clEnqueueNDRangeKernel"];
-};
-
-const Loader& cl() {
-    static const auto* const only = new Loader;
-    return *only;
-}
-
-bool is_out_of_memory(cl_int status) {
-    return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
-           status == CL_INVALID_BUFFER_SIZE;
-}
-
-void check(cl_int status, const char* action) {
-    if (status == CL_SUCCESS) return;
-    if (is_out_of_memory(status))
-        fail(Cause::Memory, "out of memory while OpenCL tried to {}", action);
-    fail(Cause::Driver, "OpenCL could not {} (error {})", action, status);
-}
-
-/// For the calls that give a string's length first.
-template <typename Query>
-std::string query_text(Query query) {
-    size_t size = 0;
-    check(query(0, nullptr, &size), "answer a query");
-    std::string text(size, '\0');
-    check(query(size, text.data(), nullptr), "answer a query");
-    text.resize(std::min(size, text.find('\0')));
-    return text;
-}
+using opencl::check;
+using opencl::cl;
 
 class OpenClKernel final : public runtime::Executable {
 public:
-    OpenClKernel(cl_command_queue queue, cl_kernel compiled, const ir::Kernel& kernel)
-        : queue_(queue), kernel_(compiled, cl().release_kernel), threads_(kernel.threads),
-          sizes_(kernel.buffer_count(), sizeof(cl_mem)) {
-        for (ir::Scalar scalar : kernel.arguments) sizes_.push_back(size_of(scalar));
-    }
+    OpenClKernel(cl_command_queue queue, std::shared_ptr<_cl_kernel> compiled,
+                 const ir::Kernel& kernel)
+        : queue_(queue), kernel_(std::move(compiled)), threads_(kernel.threads),
+          sizes_(opencl::parameter_sizes(kernel)) {}
 
     void launch(std::span<const uint64_t> words, int64_t groups, int64_t) const override {
         const std::lock_guard lock(mutex_);  // arguments are state of the kernel
@@ -91,53 +40,73 @@ private:
 
 class OpenClDevice final : public runtime::Device {
 public:
-    explicit OpenClDevice(cl_device_id device) : device_(device) {
-        description = {.name = text(CL_DEVICE_NAME),
-                       .platform = "OpenCL",
-                       .toolkit = text(CL_DRIVER_VERSION),
-                       .compute = text(CL_DEVICE_OPENCL_C_VERSION),
-                       .memory_bytes = static_cast<int64_t>(info(CL_DEVICE_GLOBAL_MEM_SIZE)),
-                       .is_accelerator = (info(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0};
-        const bool is_nvidia =
-            text(CL_DEVICE_EXTENSIONS).find("cl_nv_device_attribute_query") != std::string::npos;
-        // NVIDIA keeps a few bytes of local memory for itself.
-        const auto scratch =
-            static_cast<int64_t>(std::min<uint64_t>(info(CL_DEVICE_LOCAL_MEM_SIZE), 48 << 10)) - 64;
-        target = {.has_thread_groups = true,
-                  .has_fused_multiply_add = (info(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_FMA) != 0,
-                  .has_doubles = info(CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
-                  .has_native_maths = true,
-                  .prefers_narrow_addresses = true,
-                  .group_threads = static_cast<int>(
-                      std::bit_floor(std::min<uint64_t>(info(CL_DEVICE_MAX_WORK_GROUP_SIZE), 256))),
-                  .subgroup_threads = is_nvidia ? 32 : 0,
-                  .busy_threads = static_cast<int64_t>(info(CL_DEVICE_MAX_COMPUTE_UNITS)) * 2048,
-                  .scratch_bytes = scratch,
-                  .argument_bytes = static_cast<int64_t>(info(CL_DEVICE_MAX_PARAMETER_SIZE))};
+    explicit OpenClDevice(cl_device_id device, cl_context context = nullptr,
+                          cl_command_queue queue = nullptr)
+        : device_(device), context_(context), queue_(queue) {
+        description = opencl::describe(device, "OpenCL");
+        target = opencl::target_for(device);
     }
 
-    void* allocate(int64_t bytes) override {
-        start();
+    cl_device_id id() const { return device_; }
+
+    void* allocate(int64_t bytes) override { return create_buffer(CL_MEM_READ_WRITE, bytes); }
+
+    /// OpenCL has no call for it, but drivers pin the buffers that they allocate on the host.
+    void* allocate_pinned(int64_t bytes) override {
+        cl_mem buffer = create_buffer(CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes);
+        if (buffer == nullptr) return nullptr;
         cl_int status = CL_SUCCESS;
-        cl_mem buffer = cl().create_buffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status);
-        if (!is_out_of_memory(status)) check(status, "allocate a buffer");
-        return buffer;
+        auto* address =
+            static_cast<char*>(cl().map(queue_, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                        bytes, 0, nullptr, nullptr, &status));
+        if (status != CL_SUCCESS) release(buffer, bytes);
+        check(status, "map pinned memory");
+        const std::lock_guard lock(mutex_);
+        mapped_[address] = {buffer, address + bytes};
+        return address;
     }
 
     void release(void* buffer, int64_t) override {
         check(cl().release_buffer(static_cast<cl_mem>(buffer)), "free a buffer");
     }
 
-    void upload(void* buffer, const void* from, int64_t bytes) override {
-        check(cl().write(queue_, static_cast<cl_mem>(buffer), CL_TRUE, 0, bytes, from, 0, nullptr,
-                         nullptr),
-              "copy to the device");
+    void release_pinned(void* address) override {
+        std::unique_lock lock(mutex_);
+        cl_mem buffer = mapped_.extract(address).mapped().buffer;
+        lock.unlock();
+        check(cl().unmap(queue_, buffer, address, 0, nullptr, nullptr), "unmap pinned memory");
+        release(buffer, 0);
     }
 
-    void download(void* to, void* buffer, int64_t offset, int64_t bytes) override {
-        check(cl().read(queue_, static_cast<cl_mem>(buffer), CL_TRUE, offset, bytes, to, 0, nullptr,
-                        nullptr),
-              "copy to the host");
+    bool is_pinned(const void* address) override {
+        const std::lock_guard lock(mutex_);
+        const auto after = mapped_.upper_bound(address);
+        return after != mapped_.begin() && std::less()(address, std::prev(after)->second.end);
+    }
+
+    int64_t room_at(void* handle) override {
+        start();
+        auto* buffer = static_cast<cl_mem>(handle);
+        void* context = nullptr;
+        size_t size = 0;
+        cl().get_buffer_info(buffer, CL_MEM_CONTEXT, sizeof context, &context, nullptr);
+        if (context != context_)
+            fail(Cause::Argument, "{} is not a buffer in the device's OpenCL context", handle);
+        check(cl().get_buffer_info(buffer, CL_MEM_SIZE, sizeof size, &size, nullptr),
+              "measure a buffer");
+        return static_cast<int64_t>(size);
+    }
+
+    void copy(const runtime::Transfer& transfer, bool waits) override {
+        if (transfer.is_upload())
+            check(enqueue(cl().write, cl().write_box, transfer, waits), "copy to the device");
+        else
+            check(enqueue(cl().read, cl().read_box, transfer, waits), "copy to the host");
+    }
+
+    runtime::Marker mark() override {
+        start();
+        return opencl::mark(queue_);
     }
 
     void synchronize() override {
@@ -159,54 +128,95 @@ public:
     std::shared_ptr<runtime::Executable> load(const ir::Kernel& kernel,
                                               const std::string& source) override {
         start();
-        cl_int status = CL_SUCCESS;
-        const char* lines = source.c_str();
-        const std::unique_ptr<_cl_program, decltype(cl().release_program)> program(
-            cl().create_program(context_, 1, &lines, nullptr, &status), cl().release_program);
-        check(status, "create a program");
-        const bool can_round =
-            (info(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-        const char* options = can_round ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
-        if (cl().build(program.get(), 1, &device_, options, nullptr, nullptr) != CL_SUCCESS) {
-            fail(Cause::Internal, "OpenCL refused a kernel: {}", query_text([&](auto... rest) {
-                     return cl().get_build_info(program.get(), device_, CL_PROGRAM_BUILD_LOG,
-                                                rest...);
-                 }));
-        }
-        cl_kernel compiled = cl().create_kernel(program.get(), "run", &status);
-        check(status, "create a kernel");
-        return std::make_shared<OpenClKernel>(queue_, compiled, kernel);
+        return std::make_shared<OpenClKernel>(queue_, opencl::build(context_, device_, source),
+                                              kernel);
     }
 
 private:
-    /// Zero if the device does not say.
-    uint64_t info(cl_device_info what) const {
-        uint64_t value = 0;
-        cl().get_info(device_, what, sizeof value, &value, nullptr);
-        return value;
+    struct Mapped {
+        cl_mem buffer;
+        const void* end;
+    };
+
+    cl_mem create_buffer(cl_mem_flags flags, int64_t bytes) {
+        start();
+        cl_int status = CL_SUCCESS;
+        cl_mem buffer = cl().create_buffer(context_, flags, bytes, nullptr, &status);
+        if (!opencl::is_out_of_memory(status)) check(status, "allocate a buffer");
+        return buffer;
     }
 
-    std::string text(cl_device_info what) const {
-        return query_text([&](auto... rest) { return cl().get_info(device_, what, rest...); });
+    template <typename CopyLine, typename CopyBox>
+    cl_int enqueue(CopyLine copy_line, CopyBox copy_box, const runtime::Transfer& transfer,
+                   bool waits) {
+        auto* buffer = static_cast<cl_mem>(transfer.buffer);
+        const auto [bytes, rows, planes] = transfer.box;
+        if (transfer.box.is_line())
+            return copy_line(queue_, buffer, waits, transfer.offset, bytes, transfer.host, 0,
+                             nullptr, nullptr);
+        const size_t row = transfer.on_device.row,
+                     plane = planes > 1 ? transfer.on_device.plane : 0;
+        const size_t offset = transfer.offset, within = plane > 0 ? offset % plane : offset;
+        const std::array<size_t, 3> origin{within % row, within / row,
+                                           plane > 0 ? offset / plane : 0},
+            zero{},
+            extent{static_cast<size_t>(bytes), static_cast<size_t>(rows),
+                   static_cast<size_t>(planes)};
+        return copy_box(queue_, buffer, waits, origin.data(), zero.data(), extent.data(), row,
+                        plane, transfer.on_host.row, planes > 1 ? transfer.on_host.plane : 0,
+                        transfer.host, 0, nullptr, nullptr);
     }
 
     void start() {
         std::call_once(started_, [&] {
             cl_int status = CL_SUCCESS;
-            context_ = cl().create_context(nullptr, 1, &device_, nullptr, nullptr, &status);
+            if (context_ == nullptr)
+                context_ = cl().create_context(nullptr, 1, &device_, nullptr, nullptr, &status);
             check(status, "create a context");
-            queue_ = cl().create_queue(context_, device_, 0, &status);
+            if (queue_ == nullptr) queue_ = cl().create_queue(context_, device_, 0, &status);
             check(status, "create a queue");
         });
     }
 
     cl_device_id device_;
     std::once_flag started_;
-    cl_context context_ = nullptr;
-    cl_command_queue queue_ = nullptr;
+    cl_context context_;
+    cl_command_queue queue_;
+
+    std::mutex mutex_;  // guards the rest
+    std::map<const void*, Mapped> mapped_;
 };
 
 }  // namespace
+
+runtime::Device* opencl::make_device(cl_device_id device, cl_context context,
+                                     cl_command_queue queue) {
+    if (queue == nullptr) {
+        cl_int status = CL_SUCCESS;
+        queue = cl().create_queue(context, device, 0, &status);
+        if (status == CL_INVALID_DEVICE) fail(Cause::Argument, "the device is not in the context");
+        check(status, "create a queue");
+    } else {
+        auto ask = [&](cl_command_queue_info what) {
+            uintptr_t value = 0;
+            check(cl().get_queue_info(queue, what, sizeof value, &value, nullptr),
+                  "describe a queue");
+            return value;
+        };
+        if (ask(CL_QUEUE_DEVICE) != reinterpret_cast<uintptr_t>(device) ||
+            ask(CL_QUEUE_CONTEXT) != reinterpret_cast<uintptr_t>(context))
+            fail(Cause::Argument, "the queue is for another device or context");
+        if ((ask(CL_QUEUE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
+            fail(Cause::Argument, "the queue is out of order, and kernels must run in order");
+        check(cl().retain_queue(queue), "keep a queue");
+    }
+    check(cl().retain_context(context), "keep a context");
+    return new OpenClDevice(device, context, queue);
+}
+
+cl_device_id opencl::id_of(runtime::Device& device) {
+    return dynamic_cast<OpenClDevice&>(device).id();
+}
 
 Devices find_opencl_devices() {
     std::array<cl_platform_id, 32> platforms{};
