@@ -20,8 +20,11 @@ public:
     Launch trace() {
         const int64_t groups =
             builder_.target().has_thread_groups ? run_by_threads() : run_by_lanes();
-        return tracer_.finish(tracer_.body.routine.recurrence->name, groups,
-                              2 * states_ * elements(shape_));
+        Launch launch = tracer_.finish(tracer_.body.routine.recurrence->name, groups,
+                                       2 * states_ * elements(shape_));
+        if (threads_ > 1 && states_ * size_of(tracer_.type(Samples)) <= 32)
+            launch.kernel.resident_groups = 8;
+        return launch;
     }
 
 private:
@@ -120,10 +123,13 @@ private:
         const Position block = tracer_.digits(builder_.group(), blocks(threads_));
         const Index thread = builder_.thread(), length = tracer_.number(shape_[0]),
                     last = tracer_.number(shape_[across_] - 1);
-        // Threads past the end repeat the last row, because they too must reach the barriers.
+        // Spare threads repeat rows, because they too must reach the barriers.
+        const bool steps_back = shape_[across_] >= threads_;
+        const Index first =
+            steps_back ? builder_.least(block[across_] * threads_, last - (threads_ - 1)) : 0;
         auto row_at = [&](const Index& number) {
             return spread({block}, across_,
-                          {builder_.least(block[across_] * threads_ + number, last)})[0];
+                          {steps_back ? first + number : builder_.least(number, last)})[0];
         };
         const Row own = open(row_at(thread));
         const std::pair<Index, Index> cell = thread.divide(builder_, width);

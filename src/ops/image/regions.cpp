@@ -180,7 +180,7 @@ constexpr ir::Procedure number_runs{
                 count_bits((roots(word).real >> 1) >> convert(root & (most_runs - 1), Scalar::U32));
             const Value count = running_count(word).real;
             const Element label{running_count.type(), count - convert(later, count.scalar())};
-            task.output(1).set({run, task.index(0), task.index(1), task.index(2)},
+            task.output(1).set({task.index(0), task.index(1), task.index(2), run},
                                cast(label, task.output(1).type()));
         });
     }};
@@ -250,9 +250,9 @@ Array label_regions(const Array& mask, bool diagonal, DType type) {
         if (found > most_labels(type))
             fail(Cause::Type, "{} regions are too many for labels of {}", found, name(type));
     }
-    Array labels = plan::allocate(device, type, {runs, domain[0], columns, images});
+    Array labels = plan::allocate(device, type, {domain[0], columns, images, runs});
     plan::run(number_runs, domain, {words, roots, running_count}, {parents, labels}, settings);
-    return reshape(paint(words, labels, rows), mask.shape());
+    return reshape(paint(words, permute(labels, {3, 0, 1, 2}), rows), mask.shape());
 }
 
 }  // namespace flashover::ops

@@ -77,7 +77,10 @@ public:
                 [&](const Index& first) { run_round(first, range.end, carry); }, team_.span());
         if (scan_.yield == Yield::Totals)
             builder_.when(builder_.less(member_, 1), [&] { tracer_.emit({task_}, {carry.get()}); });
-        return tracer_.finish(blocks * chunks);
+        Launch launch = tracer_.finish(blocks * chunks);
+        // While one group waits for those before it, others must be there to run.
+        if (scan_.board > 0) launch.kernel.resident_groups = 4;
+        return launch;
     }
 
 private:
