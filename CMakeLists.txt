@@ -44,10 +44,7 @@ target_include_directories(flashover_objects SYSTEM PRIVATE ${OPENCL_HEADERS})
 target_compile_definitions(flashover_objects PRIVATE FLASHOVER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(flashover_objects PUBLIC
   Boost::headers fmt::fmt JPEG::JPEG PNG::PNG Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})
-target_precompile_headers(flashover_objects PRIVATE
-  <algorithm> <atomic> <complex> <functional> <map> <memory> <mutex> <optional> <span>
-  <unordered_map> <vector> <boost/container/small_vector.hpp> <boost/intrusive/list.hpp>
-  <fmt/core.h>)
+target_precompile_headers(flashover_objects PRIVATE cmake/common.hpp)
 
 add_library(af SHARED)
 target_link_libraries(af PRIVATE flashover_objects)

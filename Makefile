@@ -10,7 +10,7 @@ LIBRARY_PACKAGES = g++ cmake ninja-build libboost-dev libfmt-dev libjpeg-dev lib
 	opencl-c-headers libllvm16 libopenblas0 libgtest-dev liblapacke-dev libfftw3-dev libtiff-dev \
 	libhwy-dev libclblast-dev libvkfft-dev libcairo2-dev libsdl2-dev
 TEST_PACKAGES = ocl-icd-libopencl1 pocl-opencl-icd xvfb xauth
-LINT_PACKAGES = clang-format-16 clang-tidy-16 python3-venv
+LINT_PACKAGES = clang-format-16 clang-22 clang-tidy-22 python3-venv
 
 CODE = $(shell find $(wildcard bench examples include plugins src tests) -regex '.*\.\(cpp\|hpp\|h\|c\|cu\)')
 PEERS = build/peers-$(if $(filter cpu,$(BACKEND)),cpu,gpu)
@@ -62,16 +62,19 @@ $(TOOLS)/ready: scripts/requirements-lint.txt
 	@scripts/install-packages $(LINT_PACKAGES)
 	python3 -m venv $(@D) && $(@D)/bin/pip install -q -r $< && touch $@
 
-# clang-tidy cannot read GCC's precompiled headers, so it gets compile commands of its own.
+# clang-tidy cannot read GCC's precompiled headers, so it gets compile commands and a header of its
+# own. Version 22 skips system headers, and takes a third of the time. Warnings are GCC's job.
 lint: $(TOOLS)/ready
 	@scripts/install-packages $(LINT_PACKAGES)
 	@clang-format-16 --dry-run -Werror $(CODE)
 	$(TOOLS)/bin/ruff check . && $(TOOLS)/bin/ruff format --check .
 	$(TOOLS)/bin/mypy bench
 	$(MAKE) BUILD=build/lint CMAKE_OPTIONS=-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON configure
-	@printf '%s\n' $(filter %.cpp,$(CODE)) | xargs -P $(JOBS) -n 1 \
-		clang-tidy-16 -p build/lint --quiet --extra-arg=-Wno-unknown-warning-option \
-		--extra-arg=-fno-caret-diagnostics
+	@clang++-22 -std=c++20 -fpch-instantiate-templates -include random -include gtest/gtest.h \
+		-x c++-header cmake/common.hpp -o build/lint/common.pch
+	@sed -n 's/^ *"file": "\(.*\.cpp\)".*/\1/p' build/lint/compile_commands.json | sort -u | \
+		xargs -d '\n' -P $(JOBS) -n 1 clang-tidy-22 -p build/lint --quiet $(addprefix --extra-arg=, \
+		-w -fno-caret-diagnostics -include-pch $(CURDIR)/build/lint/common.pch -Xclang -fno-validate-pch)
 
 format: $(TOOLS)/ready
 	@clang-format-16 -i $(CODE)

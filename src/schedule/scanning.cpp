@@ -27,7 +27,7 @@ void StateVariable::set(const ir::State& state) const {
 }
 
 ir::State each_value(ir::State state, const std::function<Value(Value)>& change) {
-    for (ir::Element& part : state) part = part.each(change);
+    for (ir::Element& part : state) part = part.each(std::cref(change));
     return state;
 }
 
