@@ -20,7 +20,7 @@ static array smooth_noise(double sigma) {
     return stored(padded(seq(16, pixels() + 15), seq(16, pixels() + 15)).copy());
 }
 
-static Run butterworth(array x) {
+static Run butterworth(const array& x) {
     const float hb[] = {0.00482434f, 0.01929737f, 0.02894606f, 0.01929737f, 0.00482434f};
     const float ha[] = {1.f, -2.36951301f, 2.31398841f, -1.05466541f, 0.18737949f};
     array b(5, hb), a(5, ha);
@@ -140,13 +140,66 @@ WORKLOAD(convolve3) {
     return [=] { convolve3(x, k).eval(); };
 }
 
+WORKLOAD(unwrap) {
+    array x = image();
+    return [=] { unwrap(x, 8, 8, 4, 4).eval(); };
+}
+
+WORKLOAD(wrap) {
+    int n = pixels(), windows = (n - 8) / 4 + 1;
+    array w = noise(dim4(64, windows * windows));
+    return [=] { wrap(w, n, n, 8, 8, 4, 4).eval(); };
+}
+
 WORKLOAD(iir_batch) { return butterworth(noise(dim4(16384, size(256, 4096)))); }
 
 WORKLOAD(iir_long) { return butterworth(vec(size(1 << 22, 1 << 24))); }
 
+WORKLOAD(rgb2hsv) {
+    array x = image(3);
+    return [=] { rgb2hsv(x).eval(); };
+}
+
 WORKLOAD(regions) {
     array x = stored(smooth_noise(2.0) > 0.5f);
     return [=] { regions(x, AF_CONNECTIVITY_8).eval(); };
+}
+
+WORKLOAD(fast) {
+    array x = smooth_noise(1.5);
+    float lo = min<float>(x), hi = max<float>(x), threshold = 20;
+    x = stored(((x - lo) * (255 / (hi - lo))).as(u8));
+    auto corners = [x](float t) { return fast(x, t, 9, true, 0.05f).getNumFeatures(); };
+    while (corners(threshold) > 0.0055 * x.elements()) ++threshold;
+    return [=] { sink = corners(threshold); };
+}
+
+WORKLOAD(nearest_ssd) {
+    array q = noise(dim4(128, size(1024, 8192))), t = noise(dim4(128, size(16384, 131072)));
+    return [=] {
+        array i, d;
+        nearestNeighbour(i, d, q, t, 0, 1, AF_SSD);
+        eval(i, d);
+    };
+}
+
+WORKLOAD(nearest_hamming) {
+    array q = noise(dim4(4, size(2048, 16384)), u64), t = noise(dim4(4, size(16384, 262144)), u64);
+    return [=] {
+        array i, d;
+        hammingMatcher(i, d, q, t, 0, 1);
+        eval(i, d);
+    };
+}
+
+WORKLOAD(medfilt) {
+    array x = image();
+    return [=] { medfilt(x, 5, 5).eval(); };
+}
+
+WORKLOAD(dilate) {
+    array x = image(), box = constant(1, 7, 7);
+    return [=] { dilate(x, box).eval(); };
 }
 
 WORKLOAD(histogram) {
