@@ -1,6 +1,6 @@
 // Flashover's side of imaging.py, which starts it as: imaging u8|f32 WIDTH HEIGHT MILLISECONDS
-// Standard input has three planes of f32, and then one name a line. Each gets a line with its median
-// time. Results are cast to the image's type wherever OpenCV keeps that.
+// Standard input has three planes of f32, and then one name a line. Each gets a line with its
+// median time. Results are cast to the image's type wherever OpenCV keeps that.
 #include <flashover.h>
 
 #include <algorithm>
@@ -37,11 +37,12 @@ std::map<std::string, Run> make_runs(const array& rgb) {
         {"rgb2hsv", in_fractions(rgb2hsv)},
         {"hsv2rgb", in_fractions(hsv2rgb)},
         {"rgb2ycbcr", [=] { eval(rgb2ycbcr(type == u8 ? rgb * (1 / top) : rgb).as(type)); }},
-        {"sobel", [=] {
-            array down, right;
-            sobel(down, right, gray);
-            eval(down, right);
-        }},
+        {"sobel",
+         [=] {
+             array down, right;
+             sobel(down, right, gray);
+             eval(down, right);
+         }},
         {"erode_3", [=] { eval(minfilt(gray, 3, 3)); }},
         {"dilate_7", [=] { eval(maxfilt(gray, 7, 7)); }},
         {"dilate_31", [=] { eval(maxfilt(gray, 31, 31)); }},

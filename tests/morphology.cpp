@@ -118,7 +118,8 @@ TEST_P(Backends, MediansOfSmallWindows) {
                                   {s32, {9, 7}, {11, 2}},
                                   {f32, {9, 12}, {1, 6}},
                                   {u64, {1, 9}, {3, 3}, AF_PAD_SYM},
-                                  {f16, {12, 3}, {9, 1}}};
+                                  {f16, {12, 3}, {9, 1}},
+                                  {u8, {12, 9}, {9, 7}, AF_PAD_SYM}};
     for (const auto& [type, dims, window, border] : cases) {
         if (!sampled()) continue;
         const Table image = Table::random(random, dims, type);
@@ -130,12 +131,10 @@ TEST_P(Backends, MediansOfSmallWindows) {
 
 TEST_P(Backends, MediansOfLargeWindows) {
     // By counting, and then by sorting tiles.
-    const std::vector<Case> cases{{u8, {20, 6}, {9, 9}, AF_PAD_SYM},
-                                  {f32, {20, 7, 2}, {10, 8}, AF_PAD_SYM},
-                                  {s8, {12, 5}, {17, 17}, AF_PAD_CLAMP_TO_EDGE},
-                                  {s64, {45, 11}, {14, 5}},
-                                  {f32, {15, 25, 1, 2}, {11, 17}, AF_PAD_SYM},
-                                  {f64, {700, 2}, {101, 1}}};
+    const std::vector<Case> cases{
+        {u8, {20, 6}, {13, 11}, AF_PAD_SYM},           {f16, {20, 7, 2}, {12, 11}, AF_PAD_SYM},
+        {s8, {12, 5}, {17, 17}, AF_PAD_CLAMP_TO_EDGE}, {s64, {45, 11}, {26, 25}},
+        {f32, {15, 25, 1, 2}, {11, 17}, AF_PAD_SYM},   {f64, {1500, 2}, {701, 1}}};
     for (const auto& [type, dims, window, border] : cases) {
         if (!sampled()) continue;
         const Table image = Table::random(random, dims, type);
@@ -174,5 +173,5 @@ COSTLY_PROPERTY(Erode3, erode3(x[0], constant(1, 3, 2, 3)), .types = real_types,
 COSTLY_PROPERTY(MinAndMaxFilters, maxfilt(minfilt(x[0], 14, 3), 2, 5), .types = real_types)
 COSTLY_PROPERTY(MedianFilter, medfilt(x[0], 3, 3, AF_PAD_SYM), .types = real_types,
                 .shapes = small_image<2>)
-COSTLY_PROPERTY(LongMedianFilter, medfilt1(x[0], 200), .types = {f32, s64},
+COSTLY_PROPERTY(LongMedianFilter, medfilt1(x[0], 700), .types = {f32, s64},
                 .shapes = small_image<1>)

@@ -19,8 +19,18 @@ namespace {
 using ir::Element;
 using ir::Value;
 
-/// Counting is quicker than sorting until it compares about this many bytes for each pixel.
-constexpr int64_t most_counted_bytes = 20000;
+enum class Method { Network, Counting, Sorting };
+
+Method choose_method(const Array& image, int64_t taps) {
+    // A thread of a group has few registers and many pixels to write out. It also counts far more
+    // quickly than it follows a cursor, which leaves most threads without a task.
+    const bool has_groups = image.device().target.has_thread_groups;
+    if (taps <= (has_groups ? largest_network / 2 : largest_network)) return Method::Network;
+    const int64_t bytes = size_of(image.type()), comparisons = 8 * bytes * taps;
+    const bool counts =
+        has_groups ? comparisons <= 40'000 : comparisons * std::max<int64_t>(bytes, 2) <= 12'000;
+    return counts ? Method::Counting : Method::Sorting;
+}
 
 /// The greatest key that has no more than `rank` keys of its window below it.
 Array rank_by_counting(const Neighbours& keys, int64_t taps, int64_t rank) {
@@ -148,9 +158,9 @@ std::array<Array, 2> find_middles(const Array& image, const Shape& window, Edge 
     // The border comes first, because the key of zero is not zero.
     Neighbours keys(image, window, edge);
     keys.padded = pixel_keys(keys.padded, Order::Ascending);
-    if (taps <= largest_network) return middles_by_network(keys, window);
-    const int64_t bytes = size_of(image.type());
-    if (taps * 8 * bytes * std::max<int64_t>(bytes, 2) <= most_counted_bytes) {
+    const Method method = choose_method(image, taps);
+    if (method == Method::Network) return middles_by_network(keys, window);
+    if (method == Method::Counting) {
         plan::evaluate(keys.padded);
         return both([&](int64_t rank) { return rank_by_counting(keys, taps, rank); });
     }

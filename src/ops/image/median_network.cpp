@@ -93,7 +93,7 @@ constexpr auto middles_for(std::index_sequence<Less...>) {
     return std::array{std::array{&middle<Less + 1, false>, &middle<Less + 1, true>}...};
 }
 
-constexpr auto middles = middles_for(std::make_index_sequence<8>());
+constexpr auto middles = middles_for(std::make_index_sequence<11>());
 static_assert(middles.size() * middles.size() >= largest_network);
 
 }  // namespace

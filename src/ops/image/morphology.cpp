@@ -4,6 +4,7 @@
 #include "ops/image/morphology.hpp"
 
 #include "base/error.hpp"
+#include "ir/builder.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/image/neighbours.hpp"
 #include "ops/image/pixel_keys.hpp"
@@ -17,8 +18,8 @@
 namespace flashover::ops {
 namespace {
 
-/// One pass over a line reads this many places at most.
-constexpr double widest_pass = 12;
+/// One pass over a box reads this many places at most.
+constexpr int64_t widest_pass = 12;
 
 /// One kernel reads this many places under a mask at most.
 constexpr size_t most_reads = 48;
@@ -52,7 +53,7 @@ Array from_scores(const Array& scores, const Array& x, Morphology which) {
 }
 
 Array best_of(std::span<const Array> scores) {
-    static constexpr ir::Function best{"best_of", 8, [](ir::Elements x, DType type) {
+    static constexpr ir::Function best{"best_of", 5, [](ir::Elements x, DType type) {
                                            ir::Value most = x[0].real;
                                            for (const ir::Element& next : x.subspan(1))
                                                most = ir::maximum(most, next.real);
@@ -82,14 +83,36 @@ Array lengthen(const Array& scores, int axis, int64_t have, int64_t want) {
     return best_of(parts);
 }
 
+/// The best of each place where the window fits.
+Array slide(const Array& scores, const Shape& window) {
+    static constexpr ir::Reducer best{
+        "best", 1,
+        [](ir::Builder& builder, std::span<const DType> types) {
+            return ir::State{ir::Element::constant(builder, types[0], 0)};
+        },
+        [](const ir::State& most, ir::Elements x) {
+            return ir::State{{x[0].type, ir::maximum(most[0].real, x[0].real)}};
+        }};
+    if (elements(window) == 1) return scores;
+    return plan::window(best, scores, plan::broadcast(like(scores, 0), window), count_of(window));
+}
+
 Array best_in_box(const Array& x, const Box& box, Morphology which) {
     Array scores = scores_under(x, box, which);
-    for (int axis = 0; axis < count_of(box); ++axis) {
-        const int64_t length = box[axis].width() + 1;
+    Shape sides;
+    for (Interval offsets : box) sides.push_back(offsets.width() + 1);
+    while (sides.size() > 1 && sides.back() == 1) sides.pop_back();
+    if (elements(sides) <= widest_pass) return slide(scores, sides);
+    // Axis 0 comes last, when the other axes have no halo left: its reads are the unaligned ones.
+    for (int axis = count_of(sides) - 1; axis >= 0; --axis) {
+        const int64_t length = sides[axis];
         if (length == 1) continue;
         const double passes = std::ceil(std::log(length) / std::log(widest_pass));
         const auto growth = static_cast<int64_t>(std::ceil(std::pow(length, 1 / passes)));
-        for (int64_t have = 1; have < length; have *= growth)
+        Shape line(axis + 1, 1);
+        line[axis] = growth;
+        scores = slide(scores, line);
+        for (int64_t have = growth; have < length; have *= growth)
             scores = lengthen(scores, axis, have, std::min(have * growth, length));
     }
     return scores;

@@ -20,17 +20,6 @@ using ir::Elements;
 using ir::Function;
 using ir::Value;
 
-void check_spread(double value, const char* what) {
-    if (!(value >= 0)) fail(Cause::Argument, "the {} is {}, and not 0 or more", what, value);
-}
-
-int64_t radius_for(double sigma) {
-    return static_cast<int64_t>(std::clamp(1.5 * sigma, 1.0, 0x1p30));
-}
-
-/// What a square is multiplied by in the exponent of a Gaussian. It is finite even in f32.
-double steepness(double sigma) { return -std::min(0.5 / sigma / sigma, 1e38); }
-
 /// Inputs: the image, the radius, the most steps and the square of the tolerance.
 void shift_to_mean(const ir::Task& task) {
     const ir::Source& image = task.input(0);
@@ -138,45 +127,20 @@ Element diffusion_step(Elements x, DType type) {
 
 }  // namespace
 
-Array bilateral(const Array& image, double spatial_sigma, double value_sigma) {
-    static constexpr Function weigh{
-        "bilateral_weight", 16, [](Elements x, DType type) {
-            // Past this, weights would be subnormal and slow, and too small to matter.
-            const Value exponent = multiply_add(x[0].real * x[0].real, x[1].real, x[2].real);
-            return Element{type, call(ir::Maths::Exp, ir::maximum(-60, exponent))};
-        }};
-    check_spread(spatial_sigma, "spatial sigma");
-    check_spread(value_sigma, "chromatic sigma");
-    require_real(image);
-    const int64_t radius = radius_for(spatial_sigma), side = 2 * radius + 1;
-    check_window({side, side});
-    if (image.is_empty() || spatial_sigma == 0 || value_sigma == 0) return image;
-
-    const Neighbours around(image, {side, side}, Edge::Clamp);
-    plan::evaluate(around.padded);
-    const Array centre = around(0, 0), windows = around.windows();
-    const Axes taps = around.tap_axes();
-    auto squared_offset = [&](int axis) {
-        const Array index = cast(count_along(windows, axis, side), image.type());
-        const Array offset = subtract(index, like(index, static_cast<double>(radius)));
-        return multiply(offset, offset);
-    };
-    const Array nearness = multiply(add(squared_offset(taps[0]), squared_offset(taps[1])),
-                                    like(image, steepness(spatial_sigma)));
-    // Summing differences keeps a flat area exactly as it is.
-    const Array gaps = subtract(windows, centre), scale = like(image, steepness(value_sigma));
-    const Array weights = combine(weigh, image.type(), {gaps, scale, nearness});
-    const Array pull = plan::fold(sum_of_products, windows.shape(), taps, {weights, gaps});
-    Array result = add(centre, divide(pull, sum(weights, taps)));
-    plan::evaluate(result);
-    return reshape(result, image.shape());
+int64_t checked_radius(double spatial_sigma, double value_sigma) {
+    if (!(spatial_sigma >= 0 && value_sigma >= 0))
+        fail(Cause::Argument,
+             "the spatial sigma {} and the chromatic sigma {} are not both 0 or more",
+             spatial_sigma, value_sigma);
+    return static_cast<int64_t>(std::clamp(1.5 * spatial_sigma, 1.0, 0x1p30));
 }
+
+double gaussian_steepness(double sigma) { return -std::min(0.5 / sigma / sigma, 1e38); }
 
 Array mean_shift(const Array& image, double spatial_sigma, double tolerance, int64_t steps,
                  bool is_color) {
     static constexpr ir::Procedure shift{"mean_shift", 1000, shift_to_mean};
-    check_spread(spatial_sigma, "spatial sigma");
-    check_spread(tolerance, "chromatic sigma");
+    const int64_t wanted_radius = checked_radius(spatial_sigma, tolerance);
     if (steps < 1) fail(Cause::Argument, "the number of iterations is {}", steps);
     require_real(image);
     if (image.is_empty()) return image;
@@ -192,8 +156,7 @@ Array mean_shift(const Array& image, double spatial_sigma, double tolerance, int
     const bool is_wide =
         size_of(image.type()) >= 4 && image.type() != DType::F32 && device.target.has_doubles;
     const Array radius = plan::constant(
-        device,
-        Number::integer(DType::S64, std::min(radius_for(spatial_sigma), std::max(rows, columns))));
+        device, Number::integer(DType::S64, std::min(wanted_radius, std::max(rows, columns))));
     const Array most_steps = plan::constant(device, Number::integer(DType::S64, steps));
     const Array reach =
         plan::constant(device, Number(is_wide ? DType::F64 : DType::F32, tolerance * tolerance));
@@ -223,7 +186,7 @@ Array diffuse(const Array& image, double time_step, double conductance, int64_t 
         operands.push_back(like(now, time_step));
         // A flat image has no usual slope, and must not get an infinite scale.
         operands.push_back(
-            maximum(divide(like(now, steepness(conductance)), usual), like(now, -1e38)));
+            maximum(divide(like(now, gaussian_steepness(conductance)), usual), like(now, -1e38)));
         now = combine(step_for[static_cast<int>(flow)], now.type(),
                       {operands.begin(), operands.end()});
         plan::evaluate(now);

@@ -5,7 +5,13 @@
 
 namespace flashover::ops {
 
-/// Of an f32 or f64 image, over a square that reaches 1.5 spatial sigmas. The edges repeat.
+/// How far a window reaches: 1.5 spatial sigmas, and at least 1. Refuses a negative or NaN sigma.
+int64_t checked_radius(double spatial_sigma, double value_sigma);
+
+/// What a square is multiplied by in the exponent of a Gaussian. It is finite even in f32.
+double gaussian_steepness(double sigma);
+
+/// Of an f32 or f64 image, over a square of that radius. The edges repeat.
 Array bilateral(const Array& image, double spatial_sigma, double value_sigma);
 
 /// Over the same square, among pixels within `tolerance` of the present value. With `is_color`,
