@@ -96,6 +96,7 @@ void packed_lu(array& factors, array& pivot, const array& x) { lu(factors, pivot
 // A device's library and the host's round differently, so these are not PROPERTY lines, which would
 // compare the two bit for bit.
 TEST_P(Backends, FactorsOfAViewEqualThoseOfItsCopy) {
+    SKIP_IF_SLOW_TO_COMPILE();
     const std::vector<std::pair<Shapes (*)(Random&), Operation>> operations{
         {square_and_sides, [](const Arrays& x) { return solve(x[0], x[1]); }},
         {square_and_sides, [](const Arrays& x) { return solve(x[0], x[1], AF_MAT_UPPER); }},
@@ -158,6 +159,7 @@ TEST_P(Backends, QrFactors) {
 }
 
 TEST_P(Backends, CholeskyFactors) {
+    SKIP_IF_SLOW_TO_COMPILE();
     FOR_CASES(squares) {
         const Table a = positive_definite(random, dims, type);
         for (bool is_upper : {false, true}) {
@@ -178,6 +180,7 @@ TEST_P(Backends, CholeskyFactors) {
 }
 
 TEST_P(Backends, SingularValueDecompositions) {
+    SKIP_IF_SLOW_TO_COMPILE();
     FOR_CASES(all_shapes) {
         const Table a = Table::random(random, dims, type);
         const dim_t side = std::min(dims[0], dims[1]);
@@ -198,6 +201,7 @@ TEST_P(Backends, SingularValueDecompositions) {
 }
 
 TEST_P(Backends, Eigenvalues) {
+    SKIP_IF_SLOW_TO_COMPILE();
     FOR_CASES(squares) {
         auto check = [&](const Table& a, const array& values, const array& vectors) {
             const Table v(vectors);
@@ -247,6 +251,7 @@ TEST_P(Backends, SolvesSquareSystems) {
 }
 
 TEST_P(Backends, SolvesLeastSquares) {
+    SKIP_IF_SLOW_TO_COMPILE();
     FOR_CASES(oblongs) {
         const Table a = well_posed(random, dims, type),
                     b = Table::random(random, dim4(dims[0], 2), type);

@@ -64,3 +64,7 @@ inline testing::AssertionResult near(const Table& actual, const Table& expected,
 }
 
 }  // namespace harness
+
+#define SKIP_IF_SLOW_TO_COMPILE()                       \
+    if (GetParam() == "opencl" && !harness::has_time()) \
+    GTEST_SKIP() << "its kernels are slow to compile here, so only a full run has it"

@@ -1,5 +1,5 @@
 // ArrayFire's promotion rules, around the element-wise operations.
-#include "api/c/boundary.hpp"
+#include "api/c/sparse.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "plan/host.hpp"
 
@@ -80,6 +80,14 @@ Array factorial(const Array& x) { return ops::call(Maths::Tgamma, ops::add(x, op
         });                                                                  \
     }
 
+#define DEFINE_ARITHMETIC(name, how, operation)                                                   \
+    af_err af_##name(af_array* out, af_array first, af_array second, bool) {                      \
+        return give(__func__, out, [&] {                                                          \
+            if (has_sparse(first, second)) return combine_sparse(Arithmetic::how, first, second); \
+            return make_handle(tidy_empty(promoted(operation, get(first), get(second))));         \
+        });                                                                                       \
+    }
+
 #define DEFINE_UNARY(name, result)                     \
     af_err af_##name(af_array* out, af_array handle) { \
         return give(__func__, out, [&] {               \
@@ -90,10 +98,11 @@ Array factorial(const Array& x) { return ops::call(Maths::Tgamma, ops::add(x, op
 
 #define DEFINE_MATHS(name, function) DEFINE_UNARY(name, ops::call(Maths::function, floating(x)))
 
-DEFINE_BINARY(add, promoted(ops::add, a, b))
-DEFINE_BINARY(sub, promoted(ops::subtract, a, b))
-DEFINE_BINARY(mul, promoted(ops::multiply, a, b))
-DEFINE_BINARY(div, promoted(ops::divide, a, b))
+DEFINE_ARITHMETIC(add, Add, ops::add)
+DEFINE_ARITHMETIC(sub, Subtract, ops::subtract)
+DEFINE_ARITHMETIC(mul, Multiply, ops::multiply)
+DEFINE_ARITHMETIC(div, Divide, ops::divide)
+
 DEFINE_BINARY(mod, promoted(ops::modulo, a, b))
 DEFINE_BINARY(rem, promoted(ops::remainder, a, b))
 DEFINE_BINARY(pow, promoted(ops::power, a, b))
@@ -172,7 +181,8 @@ af_err af_clamp(af_array* out, af_array x, af_array low, af_array high, bool) {
 
 af_err af_cast(af_array* out, af_array x, af_dtype type) {
     return give(__func__, out, [&] {
-        if (is_floating(to_type(type))) require_no_loss(get(x), to_type(type));
-        return ops::cast(get(x), to_type(type));
+        if (is_floating(to_type(type))) require_no_loss(outline(x), to_type(type));
+        if (find_sparse(x) != nullptr) return cast_sparse(x, to_type(type));
+        return make_handle(ops::cast(get(x), to_type(type)));
     });
 }

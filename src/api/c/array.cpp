@@ -1,4 +1,4 @@
-#include "api/c/boundary.hpp"
+#include "api/c/sparse.hpp"
 #include "ops/shape/shape.hpp"
 #include "plan/evaluate.hpp"
 #include "plan/host.hpp"
@@ -33,11 +33,13 @@ af_err af_create_handle(af_array* out, unsigned rank, const dim_t* dims, af_dtyp
 }
 
 af_err af_retain_array(af_array* out, af_array x) {
-    return give(__func__, out, [&] { return get(x); });
+    return give(__func__, out, [&] { return retain(x); });
 }
 
 af_err af_copy_array(af_array* out, af_array x) {
-    return give(__func__, out, [&] { return plan::copy(get(x)); });
+    return give(__func__, out, [&] {
+        return find_sparse(x) != nullptr ? copy_sparse(x) : make_handle(plan::copy(get(x)));
+    });
 }
 
 af_err af_release_array(af_array x) {
@@ -61,7 +63,7 @@ af_err af_write_array(af_array x, const void* data, size_t bytes, af_source wher
 
 af_err af_get_data_ptr(void* to, af_array x) {
     return guard(__func__, [&] {
-        if (!get(x).is_empty()) plan::to_host(get(x), &required(static_cast<char*>(to)));
+        if (!outline(x).is_empty()) plan::to_host(as_dense(x), &required(static_cast<char*>(to)));
     });
 }
 
@@ -74,42 +76,50 @@ af_err af_get_scalar(void* to, af_array x) {
 }
 
 af_err af_eval(af_array x) {
-    return guard(__func__, [&] { plan::evaluate(get(x)); });
+    return guard(__func__, [&] {
+        if (find_sparse(x) == nullptr) plan::evaluate(get(x));
+    });
 }
 
 af_err af_eval_multiple(int count, af_array* arrays) {
     return guard(__func__, [&] {
         if (count < 0) fail(Cause::Argument, "the count {} is negative", count);
         SmallVector<Array> all;
-        for (int i = 0; i < count; ++i) all.push_back(get((&required(arrays))[i]));
+        for (int i = 0; i < count; ++i)
+            if (af_array x = (&required(arrays))[i]; find_sparse(x) == nullptr)
+                all.push_back(get(x));
         plan::evaluate({all.data(), all.size()});
     });
 }
 
 af_err af_get_type(af_dtype* type, af_array x) {
-    return give(__func__, type, [&] { return get(x).type(); });
+    return give(__func__, type, [&] { return outline(x).type(); });
 }
 
 af_err af_get_dims(dim_t* d0, dim_t* d1, dim_t* d2, dim_t* d3, af_array x) {
     return guard(__func__, [&] {
-        const Shape& shape = get(x).shape();
+        const Shape& shape = outline(x).shape();
         std::tie(required(d0), required(d1), required(d2), required(d3)) =
             std::tuple(shape[0], shape[1], shape[2], shape[3]);
     });
 }
 
 af_err af_get_numdims(unsigned* rank, af_array x) {
-    return give(__func__, rank, [&] { return used_axes(get(x)); });
+    return give(__func__, rank, [&] { return used_axes(outline(x)); });
 }
 
 af_err af_get_elements(dim_t* count, af_array x) {
-    return give(__func__, count, [&] { return get(x).elements(); });
+    return give(__func__, count, [&] { return outline(x).elements(); });
+}
+
+af_err af_is_sparse(bool* out, af_array x) {
+    return give(__func__, out, [&] { return find_sparse(x) != nullptr; });
 }
 
 #define DEFINE_TEST(name, test)                       \
     af_err af_is_##name(bool* out, af_array handle) { \
         return give(__func__, out, [&] {              \
-            const Array& x = get(handle);             \
+            const Array& x = outline(handle);         \
             return (test);                            \
         });                                           \
     }

@@ -1,8 +1,10 @@
 #include "api/c/matrices.hpp"
+#include "api/c/sparse.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/linear/matmul.hpp"
 #include "ops/linear/matrices.hpp"
 #include "ops/shape/shape.hpp"
+#include "ops/sparse/sparse.hpp"
 #include "plan/host.hpp"
 
 #include <af/blas.h>
@@ -63,7 +65,10 @@ Array scaled(const Array& x, const Number& factor) {
 
 af_err af_matmul(af_array* out, af_array left, af_array right, af_mat_prop left_use,
                  af_mat_prop right_use) {
-    return give(__func__, out, [&] { return multiply(left, right, left_use, right_use); });
+    return give(__func__, out, [&] {
+        if (has_sparse(left, right)) return multiply_sparse(left, right, left_use, right_use);
+        return make_handle(multiply(left, right, left_use, right_use));
+    });
 }
 
 af_err af_gemm(af_array* c, af_mat_prop left_use, af_mat_prop right_use, const void* alpha,
@@ -98,11 +103,15 @@ af_err af_dot_all(double* real, double* imag, af_array left, af_array right, af_
 }
 
 af_err af_transpose(af_array* out, af_array x, bool conjugate) {
-    return give(__func__, out,
-                [&] { return used_as(get(x), conjugate ? AF_MAT_CTRANS : AF_MAT_TRANS); });
+    return give(__func__, out, [&] {
+        if (find_sparse(x) != nullptr) return make_handle(transpose_sparse(x, conjugate));
+        return make_handle(used_as(get(x), conjugate ? AF_MAT_CTRANS : AF_MAT_TRANS));
+    });
 }
 
 af_err af_transpose_inplace(af_array x, bool conjugate) {
-    return guard(__func__,
-                 [&] { get(x) = used_as(get(x), conjugate ? AF_MAT_CTRANS : AF_MAT_TRANS); });
+    return guard(__func__, [&] {
+        if (find_sparse(x) != nullptr) return replace(x, transpose_sparse(x, conjugate));
+        get(x) = used_as(get(x), conjugate ? AF_MAT_CTRANS : AF_MAT_TRANS);
+    });
 }

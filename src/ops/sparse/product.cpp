@@ -1,0 +1,225 @@
+// A sparse matrix times a dense one. The first product studies the matrix, and later ones reuse
+// what it found. No two tasks write one element, so the order of every sum is fixed.
+#include "base/error.hpp"
+#include "ops/elementwise/elementwise.hpp"
+#include "ops/elementwise/scalar.hpp"
+#include "ops/linear/matrices.hpp"
+#include "ops/reduce/reduce.hpp"
+#include "ops/shape/assemble.hpp"
+#include "ops/shape/shape.hpp"
+#include "ops/sparse/sparse.hpp"
+#include "plan/collective.hpp"
+#include "plan/evaluate.hpp"
+#include "plan/host.hpp"
+#include "plan/matrix_library.hpp"
+
+#include <bit>
+
+namespace flashover::ops {
+
+struct sparse::Multiplier {
+    /// One diagonal, with an element for each row and zeros in its gaps.
+    struct Band {
+        int64_t offset;
+        Array values;
+    };
+
+    /// A matrix that fills a few diagonals needs no indices, and its product is element-wise.
+    std::vector<Band> bands;
+
+    /// Otherwise each level sums runs of terms, given their starts. The first sums the products,
+    /// and the last has a run for each row. There are several only where a long row has been cut
+    /// up.
+    std::vector<Array> levels;
+};
+
+namespace {
+
+using namespace sparse;
+using ir::Element;
+using ir::Value;
+
+// Bands cost a kernel of their own, which a small matrix would not repay.
+constexpr int64_t most_bands = 32, fewest_banded_rows = 1024;
+
+/// Tries the diagonals of the longest row, which in a stencil are all that there are.
+std::vector<Multiplier::Band> find_bands(const Compressed& x) {
+    if (x.rows < fewest_banded_rows || x.count() > most_bands * x.rows ||
+        x.rows + x.columns > INT32_MAX)
+        return {};
+    const auto [length, longest] = find_extreme(lengths_of(x.starts), {0}, Extreme::FirstGreatest);
+    plan::evaluate(std::array{length, longest});
+    const int64_t count = read_integer(length), row = read_integer(longest);
+    if (count > most_bands || count * x.rows > 2 * x.count()) return {};
+    std::vector<int32_t> columns(count);
+    plan::to_host(part(x.indices, read_integer(part(x.starts, row, 1)), count), columns.data());
+
+    std::vector<Multiplier::Band> bands;
+    const Array rows = numbers(x.values.device(), x.rows), zero = like(rows, 0);
+    int64_t filled = 0;
+    for (int32_t column : columns) {
+        const Array found =
+            search(x, rows, add(rows, like(rows, static_cast<double>(column - row))));
+        const Array band =
+            select(less(found, zero), like(x.values, 0), pick(x.values, maximum(found, zero)));
+        plan::evaluate(band);
+        filled += read_integer(sum(cast(cast(band, DType::B8), DType::S32), {0}));
+        bands.push_back({column - row, band});
+    }
+    // A stored zero falls short too, since a band could not tell it from a gap.
+    if (filled < x.count()) bands.clear();
+    return bands;
+}
+
+Array multiply_bands(const std::vector<Multiplier::Band>& bands, int64_t rows, const Array& x) {
+    static constexpr ir::Function add_product{
+        "add_band", 3, [](ir::Elements in, DType) {
+            return select(is_true(in[0]), scalar::multiply_add(in[0], in[1], in[2]), in[2]);
+        }};
+    const Array wide = widened(x);
+    Array total = like(wide, 0);
+    for (const auto& [offset, values] : bands) {
+        const int64_t first = std::max<int64_t>(-offset, 0),
+                      end = std::min(rows, x.extent(0) - offset);
+        const Array factors = widened(values), moved = pad(part(wide, first + offset, end - first),
+                                                           {first}, {rows - end}, Edge::Zero);
+        total = combine(add_product, wide.type(), {factors, moved, total});
+    }
+    return total;
+}
+
+/// How many neighbouring threads share a run, taking its terms in turn, so that their loads are
+/// adjacent. Each has a few terms at least, or their sums would cost more to store than to find.
+int64_t lanes_for(const Target& target, int64_t mean_length) {
+    if (!target.has_thread_groups) return 1;
+    return static_cast<int64_t>(
+        std::bit_floor<uint64_t>(std::clamp<int64_t>(mean_length / 4, 1, 32)));
+}
+
+/// Cuts up the rows that would keep one task busy long after the others, and lose precision there.
+std::vector<Array> find_levels(Array starts, int64_t terms) {
+    const Target& target = starts.device().target;
+    const int64_t rows = starts.elements() - 1;
+    for (std::vector<Array> levels;;) {
+        const int64_t most = target.has_thread_groups ? 64 * lanes_for(target, terms / rows) : 2048;
+        const Array lengths = lengths_of(starts);
+        if (terms <= most || read_integer(greatest(lengths, {0})) <= most) {
+            levels.push_back(starts);
+            return levels;
+        }
+        const Array limit = like(starts, static_cast<double>(most)), one = like(starts, 1);
+        const Array firsts =
+            starts_of(select(lengths, add(divide(subtract(lengths, one), limit), one), lengths));
+        const int64_t runs = read_integer(part(firsts, rows, 1));
+        const Array owners = rows_of(firsts, runs);
+        const Array within = subtract(numbers(starts.device(), runs), pick(firsts, owners));
+        plan::evaluate(levels.emplace_back(
+            join({add(pick(starts, owners), multiply(within, limit)), part(starts, rows, 1)}, 0)));
+        starts = firsts;
+        terms = runs;
+    }
+}
+
+enum Setting { Lanes, Chains, Block, IsWeighted };
+
+/// A task takes one lane of one run, for a block of dense columns. Several chains of additions let
+/// each overlap the wait for the one before.
+void sum_run(const ir::Task& task) {
+    const ir::Source &starts = task.input(0), &x = task.input(1);
+    const int64_t lanes = task.setting(Lanes), chains = task.setting(Chains),
+                  block = task.setting(Block);
+    const Value lane = task.index(0), run = task.index(2);
+    // The last block overlaps the one before, whose task alone writes the columns that they share.
+    const Value own = task.index(1) * block,
+                column = block == 1 ? own : minimum(own, x.extent(0) - block);
+    const Value first = task.as_index(starts({run}).real) + lane,
+                end = task.as_index(starts({run + 1}).real);
+
+    std::vector<ir::Variable> sums;
+    for (int64_t i = 0; i < chains * block; ++i)
+        sums.emplace_back(Element::constant(task.builder(), x.type(), 0));
+    auto add_term = [&](Value term, int64_t chain) {
+        for (int64_t i = 0; i < block; ++i) {
+            const ir::Variable& total = sums[chain * block + i];
+            total.set(task.setting(IsWeighted) == 0
+                          ? scalar::add(total.get(), x({column + i, term}))
+                          : scalar::multiply_add(task.input(3)({term}),
+                                                 x({column + i, task.input(2)({term}).real}),
+                                                 total.get()));
+        }
+    };
+    if (lanes * chains == 1) {
+        task.loop(first, end, [&](Value term) { add_term(term, 0); });
+    } else {
+        const Value count = (end - first + (lanes - 1)) >> std::countr_zero<uint64_t>(lanes);
+        const Value rounds = count >> std::countr_zero<uint64_t>(chains);
+        task.loop(0, rounds, [&](Value round) {
+            for (int64_t chain = 0; chain < chains; ++chain)
+                add_term(first + (round * chains + chain) * lanes, chain);
+        });
+        task.loop(rounds * chains, count, [&](Value step) { add_term(first + step * lanes, 0); });
+    }
+    for (int64_t i = 0; i < block; ++i) {
+        Element total = sums[i].get();
+        for (int64_t chain = 1; chain < chains; ++chain)
+            total = scalar::add(total, sums[chain * block + i].get());
+        task.when(column + i >= own, [&] { task.output(0).set({lane, column + i, run}, total); });
+    }
+}
+
+/// `x` and the result have the dense columns on axis 0. `weights` are the matrix's indices and
+/// values, or nothing if the terms are the elements of `x` themselves.
+Array sum_runs(const Array& starts, const Array& x, const plan::Operands& weights) {
+    static constexpr std::array<ir::Procedure, 3> by_cost{
+        {{"sum_runs", 16, sum_run}, {"sum_runs", 256, sum_run}, {"sum_runs", 4096, sum_run}}};
+    const Target& target = x.device().target;
+    const int64_t runs = starts.elements() - 1, width = x.extent(0);
+    const int64_t mean = (weights.empty() ? x.extent(1) : weights[0].get().elements()) / runs;
+    // Threads on neighbouring columns are adjacent already.
+    const auto side = static_cast<int64_t>(std::bit_floor<uint64_t>(std::min<int64_t>(width, 32)));
+    const int64_t lanes = std::min(lanes_for(target, mean), 32 / side);
+    const int64_t block = target.has_thread_groups ? 1 : std::min<int64_t>(side, 8);
+    const int64_t chains = block < 4 && mean >= 16 * lanes ? 4 : 1, work = mean * block;
+
+    plan::Operands inputs{starts, x};
+    inputs.insert(inputs.end(), weights.begin(), weights.end());
+    Array sums = plan::allocate(x.device(), x.type(), {lanes, width, runs});
+    plan::run(by_cost[work < 32    ? 0
+                      : work < 512 ? 1
+                                   : 2],
+              {lanes, divide_up(width, block), runs}, inputs, {sums},
+              {lanes, chains, block, weights.empty() ? 0 : 1});
+    return reshape(lanes == 1 ? sums : sum(sums, {0}), {width, runs});
+}
+
+}  // namespace
+
+Array matmul(const Sparse& left, const Array& right) {
+    if (left.columns() != right.extent(0))
+        fail(Cause::Size, "the shapes {} and {} do not share an inner length",
+             to_string({left.rows(), left.columns()}), to_string(right.shape()));
+    plan::require_same_device(left.values(), right);
+    Shape shape = right.shape();
+    shape[0] = left.rows();
+    if (left.values().is_empty() || right.is_empty())
+        return zeros(right.device(), right.type(), shape);
+
+    const Compressed& matrix = left.by_rows();
+    const auto& [bands, levels] = matrix.multiplier.get([&] {
+        Multiplier made{find_bands(matrix)};
+        if (made.bands.empty()) made.levels = find_levels(matrix.starts, matrix.count());
+        return made;
+    });
+    plan::evaluate(right);
+    if (!bands.empty()) return cast(multiply_bands(bands, matrix.rows, right), right.type());
+
+    const Array x =
+        ops::transpose(reshape(right, {matrix.columns, right.elements() / matrix.columns}));
+    plan::evaluate(x);
+    const Array values = widened(matrix.values);
+    Array sums = sum_runs(levels[0], widened(x), {matrix.indices, values});
+    for (const Array& starts : std::span(levels).subspan(1)) sums = sum_runs(starts, sums, {});
+    return cast(reshape(ops::transpose(sums), shape), right.type());
+}
+
+}  // namespace flashover::ops
