@@ -2,6 +2,8 @@
 #include "harness/property.hpp"
 #include "ops/signal/stockham.hpp"
 
+#include <af/algorithm.h>
+#include <af/random.h>
 #include <af/signal.h>
 #include <numbers>
 #include <thread>
@@ -132,6 +134,21 @@ TEST_P(Backends, LongTransformsOfTwoImpulses) {
         const array spectrum = fft(x);
         EXPECT_TRUE(is_near(spectrum, expected, type)) << length;
         EXPECT_TRUE(is_near(ifft(spectrum), Table(x), type)) << length;
+    }
+}
+
+TEST_P(Backends, LargeRealTransformsAreTheComplexOnes) {
+    if (GetParam() != "cpu" && GetParam() != "cuda" && !is_full_run())
+        GTEST_SKIP() << "too many kernels for this backend";
+    const std::vector<Case> cases{
+        {1, {1 << 18, 2}, f32}, {1, {2 * 255 * 257}, f64}, {1, {2 * 63 * 1155, 2}, f64}, {3, {17, 64, 63}, f32}};
+    for (int sign = -1; const auto& [rank, dims, type] : cases) {
+        const array x = stored(randu(dims, type) - 0.5);
+        auto error = [](const array& a, const array& b) { return max<double>(abs(a - b)) / max<double>(abs(b)); };
+        const double allowed = type == f64 ? 1e-14 : 2e-6;
+        EXPECT_LT(error(complex_transform(x, rank, sign), complex_transform(complex(x), rank, sign)), allowed) << dims;
+        EXPECT_LT(error(fftC2R<1>(fftR2C<1>(x), dims[0] % 2 == 1, 0), x), allowed) << dims;
+        sign = -sign;
     }
 }
 

@@ -161,6 +161,21 @@ TEST_P(Backends, ALayerAndItsGradientsAreTheirSums) {
     }
 }
 
+TEST_P(Backends, ALayerUnwrapsAFewImagesAtATime) {
+    if (GetParam() != "cpu") GTEST_SKIP() << "a GPU's groups of images are too large for a test";
+    // Each image is one number, and each tap is 1.
+    const dim4 one(1, 1), none(0, 0, 1), dims(64, 64, 4, 9);
+    const array x = stored(range(dims, 3)), w = constant(1, 8, 8, 4, 2);
+    const Meter meter;
+    const array y = stored(convolve2NN(x, w, one, none, one)), ones = constant(1, y.dims());
+    EXPECT_LT(meter.extra_bytes(), 12 << 20);
+    EXPECT_TRUE(same(y, 256 * range(dim4(57, 57, 2, 9), 3)));
+    EXPECT_TRUE(same(convolve2GradientNN(ones, x, w, y, one, none, one, AF_CONV_GRADIENT_FILTER),
+                     constant(57 * 57 * 36, w.dims())));
+    const array slopes = convolve2GradientNN(y, x, w, y, one, none, one, AF_CONV_GRADIENT_DATA);
+    EXPECT_TRUE(same(slopes(20, 30, span, span), 256 * 128 * range(dim4(1, 1, 4, 9), 3)));
+}
+
 TEST_P(Backends, ImpossibleWindowsAreRefused) {
     const array x = constant(1, 6, 5), w = constant(1, 3, 3);
     const dim4 one(1, 1), none(0, 0, 1);

@@ -117,20 +117,51 @@ std::complex<Real> times(std::complex<Real> a, std::complex<Real> b) {
     return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
 }
 
-/// Multiplies element k by exp(i k angle), which is the product of a coarse and a fine turn.
-template <typename Real>
-void twist(const std::complex<Real>* from, std::complex<Real>* to, int64_t length, double angle) {
+/// Visits each k of a range with exp(i k angle), as the product of a coarse and a fine turn.
+template <typename Real, typename Visit>
+void for_each_turn(int64_t begin, int64_t end, double angle, Visit visit) {
     auto turn = [&](int64_t k) {
         return std::complex<Real>(std::polar(1.0, angle * static_cast<double>(k)));
     };
     constexpr int64_t step = 32;
     std::array<std::complex<Real>, step> fine;
     for (int64_t k = 0; k < step; ++k) fine[k] = turn(k);
-    for (int64_t first = 0; first < length; first += step) {
+    for (int64_t first = begin; first < end; first += step) {
         const std::complex<Real> coarse = turn(first);
-        for (int64_t k = 0; k < std::min(step, length - first); ++k)
-            to[first + k] = times(from[first + k], times(coarse, fine[k]));
+        for (int64_t k = 0; k < std::min(step, end - first); ++k)
+            visit(first + k, times(coarse, fine[k]));
     }
+}
+
+double unit_angle(Direction direction, int64_t length) {
+    return (direction == Direction::Forward ? -2 : 2) * std::numbers::pi /
+           static_cast<double>(length);
+}
+
+/// Turns the transform of a real line's pairs, read as complex numbers, into its half spectrum, or
+/// back. The line has room for `pairs + 1` elements.
+template <typename Real>
+void untangle(std::complex<Real>* line, int64_t pairs, Direction direction) {
+    using Complex = std::complex<Real>;
+    const bool is_forward = direction == Direction::Forward;
+    if (is_forward) {
+        line[pairs] = line[0];
+    } else {
+        line[0].imag(0);
+        line[pairs].imag(0);
+    }
+    const Real scale = is_forward ? 0.5 : 1, sign = is_forward ? -1 : 1;
+    constexpr int64_t run = 1 << 13;
+    const int64_t count = pairs / 2 + 1;
+    for_each_task(divide_up(count, run), run * sizeof(Complex), 0, [&](int64_t task, std::byte*) {
+        for_each_turn<Real>(task * run, std::min(count, (task + 1) * run),
+                            unit_angle(direction, 2 * pairs), [&](int64_t k, Complex turn) {
+                                const Complex low = line[k], high = conj(line[pairs - k]);
+                                const Complex odd = times(low - high, {-sign * turn.imag(), sign * turn.real()});
+                                line[k] = scale * (low + high + odd);
+                                line[pairs - k] = scale * conj(low + high - odd);
+                            });
+    });
 }
 
 /// The greatest factor that is no more than the square root.
@@ -181,10 +212,11 @@ private:
             across_later_axes(from);
             std::swap(from_bytes, to_bytes);
         }
-        const bool is_long = !transform.is_real && from_bytes >= longest_line_bytes;
-        if (const int64_t factor = is_long ? middle_factor(length) : 1; factor >= 16)
-            fold_lines(transform, static_cast<Complex*>(from), static_cast<Complex*>(to), factor,
-                       lines);
+        const int64_t points = transform.is_real ? length / 2 : length;
+        const bool is_long = from_bytes >= longest_line_bytes && (!transform.is_real || length % 2 == 0);
+        if (const int64_t rows = is_long ? middle_factor(points) : 1; rows >= 16)
+            fold_lines(transform, static_cast<Complex*>(from), static_cast<Complex*>(to), rows,
+                       points / rows, lines);
         else
             transform_lines(*line_plan(transform, length, transform.is_real),
                             static_cast<std::byte*>(from), from_bytes, static_cast<std::byte*>(to),
@@ -207,19 +239,28 @@ private:
 
     /// Bailey's four steps: transform across, twist, transpose, and transform across again.
     template <typename Real>
-    void fold_lines(const Transform& transform, const std::complex<Real>* from,
-                    std::complex<Real>* to, int64_t rows, int64_t count) {
-        const int64_t length = transform.lengths[0], columns = length / rows;
-        const double angle = (transform.direction == Direction::Forward ? -2 : 2) *
-                             std::numbers::pi / static_cast<double>(length);
-        Strip<Real>::transform(*line_plan(transform, columns), from, rows, columns, count,
-                               [&](const Strip<Real>& strip, int64_t matrix, int64_t first) {
-                                   for (int64_t row = first; row < first + strip.width; ++row)
-                                       twist(strip[row - first],
-                                             to + matrix * length + row * columns, columns,
-                                             angle * static_cast<double>(row));
-                               });
-        across(transform, to, columns, rows, count);
+    void fold_lines(const Transform& transform, std::complex<Real>* from, std::complex<Real>* to,
+                    int64_t rows, int64_t columns, int64_t count) {
+        const int64_t length = rows * columns;
+        const bool from_half = transform.overwrites_input(), to_half = transform.is_real && !from_half;
+        const auto plan = line_plan(transform, columns);
+        auto twist = [&](const Strip<Real>& strip, int64_t, int64_t first) {
+            for (int64_t row = first; row < first + strip.width; ++row) {
+                for_each_turn<Real>(
+                    0, columns, unit_angle(transform.direction, length) * static_cast<double>(row),
+                    [source = strip[row - first], target = to + row * columns](int64_t k, std::complex<Real> turn) {
+                        target[k] = times(source[k], turn);
+                    });
+            }
+        };
+        for (int64_t line = 0; line < count; ++line) {
+            if (from_half) untangle(from, length, transform.direction);
+            Strip<Real>::transform(*plan, from, rows, columns, 1, twist);
+            across(transform, to, columns, rows, 1);
+            if (to_half) untangle(to, length, transform.direction);
+            from += length + (from_half ? 1 : 0);
+            to += length + (to_half ? 1 : 0);
+        }
     }
 };
 

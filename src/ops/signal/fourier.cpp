@@ -29,19 +29,44 @@ Array along_axes(Array x, int first, int rank, Direction direction) {
     return x;
 }
 
-/// The whole spectra of real lines, from their halves.
-Array mirrored(const Array& half, int64_t length) {
-    Shape line(half.rank(), 1), shape = half.shape();
-    line[0] = shape[0] = length;
-    const Array index = index_along(half.device(), line, 0),
-                kept = minimum(index, subtract(like(index, static_cast<double>(length)), index));
-    const Array values = plan::gather(half, {0}, {kept}, shape);
-    return select(equal(index, kept), values, conjugate(values));
+/// The whole transform of a real array from its forward half, since X(-k) is the conjugate of X(k).
+Array mirrored(const Array& half, int rank, int64_t length, Direction direction) {
+    // The first two operands are a frequency along axis 0, and the last that the half holds.
+    static constexpr ir::Function reflect{
+        "reflect_frequency", 3, [](ir::Elements x, DType type) {
+            const ir::Value index = x[2].real, moves = (x[0].real > x[1].real) & (index > 0);
+            return ir::Element{type, select(moves, x[3].real - index, index)};
+        }};
+    Shape shape = half.shape();
+    shape[0] = length;
+    const DType type = elements(shape) <= INT32_MAX ? DType::S32 : DType::S64;
+    auto number = [&](int64_t value) {
+        return plan::constant(half.device(), Number::integer(type, value));
+    };
+    auto along = [&](int axis) {
+        Shape line(shape.size(), 1);
+        line[axis] = shape[axis];
+        return cast(index_along(half.device(), line, axis), type);
+    };
+    const Array frequency = along(0), last = number(length / 2);
+    Axes axes;
+    SmallVector<Array> indices;
+    for (int axis = 0; axis < std::min(rank, half.rank()); ++axis) {
+        const Array index = along(axis), size = number(shape[axis]);
+        axes.push_back(axis);
+        indices.push_back(combine(reflect, type, {frequency, last, index, size}));
+    }
+    const Array values = plan::gather(half, axes, {indices.begin(), indices.end()}, shape);
+    return select(direction == Direction::Forward ? less_equal(frequency, last) : less(last, frequency),
+                  values, conjugate(values));
 }
 
 }  // namespace
 
 Array fourier(const Array& x, int rank, Direction direction, double scale) {
+    // Half the work, once there is enough of it to pay for the mirroring.
+    if (!is_complex(x.type()) && rank > 0 && x.extent(0) >= 16 && x.elements() >= 1 << 16)
+        return mirrored(real_fourier(x, rank, scale), rank, x.extent(0), direction);
     const Array input = cast(x, complex_type(x.type()));
     const runtime::Transform transform = describe(x.shape(), rank, x.type(), direction, false);
     if (x.is_empty() || transform.lengths.empty()) return scaled(input, scale);
@@ -79,7 +104,7 @@ Array inverse_real_fourier(const Array& x, int rank, int64_t length, double scal
             describe(shape, rank, x.type(), inverse, true), input, shape))
         return *sums;
     return real_part(
-        fourier_along(mirrored(along_axes(input, 1, rank, inverse), length), 0, inverse));
+        fourier_along(mirrored(along_axes(input, 1, rank, inverse), 1, length, Direction::Forward), 0, inverse));
 }
 
 Array scaled(const Array& x, double scale) {

@@ -4,13 +4,17 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/linear/matmul.hpp"
 #include "ops/reduce/reduce.hpp"
-#include "ops/shape/shape.hpp"
+#include "plan/collective.hpp"
 #include "plan/evaluate.hpp"
 
 namespace flashover::ops {
 namespace {
 
 Array flipped(const Array& filter) { return flip(flip(filter, 0), 1); }
+
+Slices only(const Array& x, Slice images) {
+    return {{0, x.extent(0)}, {0, x.extent(1)}, {0, x.extent(2)}, images};
+}
 
 Array widened(const Array& x, DType type) {
     if (!is_floating(type) || is_complex(type))
@@ -42,7 +46,9 @@ ConvolutionLayer::ConvolutionLayer(const Array& signal, const Array& filter,
 }
 
 Array ConvolutionLayer::weights() const {
-    return reshape(flipped(filter_), {depth_, output_[2], 1});
+    Array matrix = reshape(flipped(filter_), {depth_, output_[2], 1});
+    plan::evaluate(matrix);  // or each image would get a copy of its own
+    return matrix;
 }
 
 Array ConvolutionLayer::checked(const Array& gradient) const {
@@ -53,32 +59,67 @@ Array ConvolutionLayer::checked(const Array& gradient) const {
     return widened(gradient, type_);
 }
 
+std::vector<Slice> ConvolutionLayer::groups() const {
+    // A processor's group stays in its cache. A GPU's is large enough to keep it busy.
+    const double bytes = signal_.device().target.has_thread_groups ? 0x1p30 : 0x1p23;
+    const double each = static_cast<double>(pixels_) * static_cast<double>(depth_ + 1) * size_of(signal_.type());
+    const int64_t size = std::max<int64_t>(static_cast<int64_t>(bytes / each), 1), images = output_[3];
+    std::vector<Slice> all;
+    for (int64_t first = 0; first < images || all.empty(); first += size)
+        all.push_back({first, std::min(size, images - first)});
+    return all;
+}
+
+Array ConvolutionLayer::by_groups(const Array& x, const Shape& shape,
+                                  const std::function<Array(const Array&)>& compute) const {
+    const std::vector<Slice> all = groups();
+    if (all.size() == 1) return cast(compute(x), type_);
+    plan::evaluate(x);
+    Array result = plan::allocate(x.device(), type_, shape);
+    for (Slice group : all) assign(result, only(result, group), compute(slice(x, only(x, group))));
+    return result;
+}
+
 Array ConvolutionLayer::output() const {
-    // With the pixels first, each image's product is already laid out as the output is.
-    const Array patches = permute(windows_of(signal_, slidings_), {2, 3, 0, 1, 4, 5});
-    return cast(
-        reshape(matmul(reshape(patches, {pixels_, depth_, output_[3]}), weights()), output_),
-        type_);
+    const Array matrix = weights();
+    return by_groups(signal_, output_, [&](const Array& images) {
+        // With the pixels first, each image's product is already laid out as the output is.
+        const int64_t count = images.extent(3);
+        const Array patches = permute(windows_of(images, slidings_), {2, 3, 0, 1, 4, 5});
+        return reshape(matmul(reshape(patches, {pixels_, depth_, count}), matrix),
+                       {output_[0], output_[1], output_[2], count});
+    });
 }
 
 Array ConvolutionLayer::signal_gradient(const Array& gradient) const {
-    const Array patches =
-        matmul(reshape(checked(gradient), {pixels_, output_[2], output_[3]}), transpose(weights()));
-    const Array windows = reshape(patches, {output_[0], output_[1], filter_.extent(0),
-                                            filter_.extent(1), filter_.extent(2), output_[3]});
-    return cast(add_windows(permute(windows, {2, 3, 0, 1, 4, 5}), signal_.extent(0),
-                            signal_.extent(1), slidings_),
-                type_);
+    const Array matrix = transpose(weights());
+    return by_groups(checked(gradient), signal_.shape(), [&](const Array& slopes) {
+        const int64_t count = slopes.extent(3);
+        const Array patches = matmul(reshape(slopes, {pixels_, output_[2], count}), matrix);
+        const Array windows = reshape(patches, {output_[0], output_[1], filter_.extent(0),
+                                                filter_.extent(1), filter_.extent(2), count});
+        return add_windows(permute(windows, {2, 3, 0, 1, 4, 5}), signal_.extent(0),
+                           signal_.extent(1), slidings_);
+    });
 }
 
 Array ConvolutionLayer::filter_gradient(const Array& gradient) const {
-    // The images join the pixels, so that one product sums over both.
-    const int64_t samples = pixels_ * output_[3];
-    const Array slopes = reshape(permute(checked(gradient), {0, 1, 3, 2}), {samples, output_[2]});
-    const Array patches =
-        reshape(permute(windows_of(signal_, slidings_), {2, 3, 5, 0, 1, 4}), {samples, depth_});
-    plan::evaluate(patches);  // a library reads it transposed where it lies
-    return cast(flipped(reshape(matmul(transpose(patches), slopes), filter_.shape())), type_);
+    const Array slopes = checked(gradient);
+    plan::evaluate(std::array{signal_, slopes});
+    Array total;
+    for (Slice group : groups()) {
+        // The images join the pixels, so that one product sums over both.
+        const int64_t samples = pixels_ * group.count;
+        const Array windows = windows_of(slice(signal_, only(signal_, group)), slidings_);
+        const Array patches = reshape(permute(windows, {2, 3, 5, 0, 1, 4}), {samples, depth_});
+        plan::evaluate(patches);  // a library reads it transposed where it lies
+        const Array part = matmul(
+            transpose(patches),
+            reshape(permute(slice(slopes, only(slopes, group)), {0, 1, 3, 2}), {samples, output_[2]}));
+        total = group.first == 0 ? part : add(total, part);
+        plan::evaluate(total);
+    }
+    return cast(flipped(reshape(total, filter_.shape())), type_);
 }
 
 Array ConvolutionLayer::bias_gradient(const Array& gradient) const {

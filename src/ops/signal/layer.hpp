@@ -1,7 +1,10 @@
 // A neural network's convolution layer, and its gradients, as matrix products over windows.
 #pragma once
 
+#include "ops/shape/shape.hpp"
 #include "ops/signal/windows.hpp"
+
+#include <functional>
 
 namespace flashover::ops {
 
@@ -24,6 +27,11 @@ public:
 private:
     Array checked(const Array& gradient) const;
     Array weights() const;
+
+    /// Windows take many times their images' memory, so only a few images are unwrapped at once.
+    std::vector<Slice> groups() const;
+    Array by_groups(const Array& x, const Shape& shape,
+                    const std::function<Array(const Array&)>& compute) const;
 
     DType type_;
     Array signal_, filter_;  // in the type of the sums

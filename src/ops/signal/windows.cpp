@@ -196,6 +196,7 @@ Array unwrap(const Array& image, const Slidings& slidings, WindowsAs layout) {
 Array wrap(const Array& matrix, int64_t rows, int64_t columns, const Slidings& slidings,
            WindowsAs layout) {
     const bool in_columns = layout == WindowsAs::Columns;
+    check_shape({slidings[0].padding, slidings[1].padding});
     Shape shape{slidings[0].taps, slidings[1].taps, slidings[0].count(rows),
                 slidings[1].count(columns)};
     check_shape(shape);
