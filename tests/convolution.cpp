@@ -1,4 +1,4 @@
-#include "harness/property.hpp"
+#include "costly.hpp"
 
 #include <flashover.h>
 
@@ -166,6 +166,7 @@ TEST_P(Backends, ConvolutionInTheFrequencyDomainIsTheDirectForm) {
 }
 
 TEST_P(Backends, TransformsGiveWayWhereTheyWouldChangeTheAnswer) {
+    SKIP_ON_SLOW_BACKENDS();
     const array ones{1.F, 1.F, 1.F};
     EXPECT_TRUE(holds(fftConvolve(array{INFINITY, 1.F, 2.F, 3.F, 4.F, 5.F, NAN}, ones),
                       {INFINITY, INFINITY, 6, 9, 12, NAN, NAN}));
@@ -193,5 +194,5 @@ TEST_P(Backends, OnlyALargeFilterLeavesTheDirectForm) {
                         1e-5));
 }
 
-PROPERTY(FftConvolve, round(fftConvolve1(x[0], x[1])) + 0, .types = float_types, .sums = true,
-         .shapes = signals_and_filters)
+COSTLY_PROPERTY(FftConvolve, round(fftConvolve1(x[0], x[1])) + 0, .types = float_types,
+                .sums = true, .shapes = signals_and_filters)

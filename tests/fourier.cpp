@@ -1,5 +1,4 @@
-#include "api/c/boundary.hpp"
-#include "harness/property.hpp"
+#include "costly.hpp"
 #include "ops/signal/stockham.hpp"
 
 #include <af/algorithm.h>
@@ -121,10 +120,9 @@ TEST_P(Backends, RealTransformsKeepHalfAndComeBack) {
 }
 
 TEST_P(Backends, LongTransformsOfTwoImpulses) {
-    if (GetParam() == "simulated_gpu" && !is_full_run()) GTEST_SKIP() << "too long to interpret";
+    SKIP_ON_SLOW_BACKENDS();
     for (const auto& [length, type] :
          {std::pair{1 << 17, c32}, {3 * 25 * 1001, c64}, {65537, c64}}) {
-        if (!sampled()) continue;
         array x = constant(0, length, 2, type);
         x(54321, 0) = 1;
         x(77, 1) = 1;
@@ -138,15 +136,21 @@ TEST_P(Backends, LongTransformsOfTwoImpulses) {
 }
 
 TEST_P(Backends, LargeRealTransformsAreTheComplexOnes) {
-    if (GetParam() != "cpu" && GetParam() != "cuda" && !is_full_run())
-        GTEST_SKIP() << "too many kernels for this backend";
-    const std::vector<Case> cases{
-        {1, {1 << 18, 2}, f32}, {1, {2 * 255 * 257}, f64}, {1, {2 * 63 * 1155, 2}, f64}, {3, {17, 64, 63}, f32}};
+    SKIP_ON_SLOW_BACKENDS();
+    const std::vector<Case> cases{{1, {1 << 18, 2}, f32},
+                                  {1, {2 * 255 * 257}, f64},
+                                  {1, {2 * 63 * 1155, 2}, f64},
+                                  {3, {17, 64, 63}, f32}};
     for (int sign = -1; const auto& [rank, dims, type] : cases) {
         const array x = stored(randu(dims, type) - 0.5);
-        auto error = [](const array& a, const array& b) { return max<double>(abs(a - b)) / max<double>(abs(b)); };
+        auto error = [](const array& a, const array& b) {
+            return max<double>(abs(a - b)) / max<double>(abs(b));
+        };
         const double allowed = type == f64 ? 1e-14 : 2e-6;
-        EXPECT_LT(error(complex_transform(x, rank, sign), complex_transform(complex(x), rank, sign)), allowed) << dims;
+        EXPECT_LT(
+            error(complex_transform(x, rank, sign), complex_transform(complex(x), rank, sign)),
+            allowed)
+            << dims;
         EXPECT_LT(error(fftC2R<1>(fftR2C<1>(x), dims[0] % 2 == 1, 0), x), allowed) << dims;
         sign = -sign;
     }
@@ -172,6 +176,7 @@ TEST_P(Backends, FourierLengthsScalesAndTheFormsInPlace) {
 }
 
 TEST_P(Backends, TheTransformOfSeventeenBySeventeenOnes) {
+    SKIP_ON_SLOW_BACKENDS();
     const Table expected(dim4(17, 17), c32,
                          [](const Place& at) { return at == Place{} ? 289 : 0; });
     EXPECT_TRUE(is_near(fft2(constant(1, 17, 17)), expected, c32));
@@ -211,5 +216,5 @@ TEST_P(Backends, ThreadsShareASmallCacheOfPlans) {
 // Transforms of length 4 are exact on whole numbers, so that a library equals the interpreter.
 PROPERTY(Fourier, fft2(x[0], 4, 4) + 0, .types = transformable, .sums = true,
          .shapes = small_volumes)
-PROPERTY(RealFourier, fftC2R<2>(fftR2C<2>(x[0], dim4(4, 4))) + 0, .types = float_types,
-         .sums = true, .shapes = small_volumes)
+COSTLY_PROPERTY(RealFourier, fftC2R<2>(fftR2C<2>(x[0], dim4(4, 4))) + 0, .types = float_types,
+                .sums = true, .shapes = small_volumes)

@@ -1,4 +1,4 @@
-#include "harness/property.hpp"
+#include "costly.hpp"
 
 #include <af/algorithm.h>
 #include <af/image.h>
@@ -121,6 +121,9 @@ TEST_P(Backends, WrapKeepsAnInfinityOnItsOwnPixel) {
 }
 
 TEST_P(Backends, ALayerAndItsGradientsAreTheirSums) {
+    if (GetParam() != "simulated_gpu") {
+        SKIP_ON_SLOW_BACKENDS();
+    }
     const std::vector<Geometry> cases{{{9, 8, 2, 2}, {3, 2, 2, 3}, {2, 1}, {1, 2}, {2, 3}},
                                       {{20, 17, 4, 3}, {3, 3, 4, 9}, {1, 1}, {1, 1}},
                                       {{13, 12, 1, 1}, {5, 4, 1, 2}, {2, 3}, {0, 0, 1}},
@@ -199,10 +202,10 @@ TEST_P(Backends, ImpossibleWindowsAreRefused) {
 PROPERTY(Unwrap, unwrap(x[0], 4, 3, 2, 1, x[0].dims(0) % 2, 0, x[0].dims(1) % 2 == 0),
          .shapes = images)
 PROPERTY(Wrap, af::wrap(x[0], 10, 8, 4, 4, 2, 2, 1, 0), .sums = true, .shapes = matrices)
-PROPERTY(Layer, convolve2NN(x[0], x[1], dim4(2, 1), dim4(1, 0, 1), dim4(1, 2)) + 0,
-         .types = float_types, .sums = true, .shapes = layer_operands)
-PROPERTY(LayerGradients,
-         join(0, flat(gradient_of(x, AF_CONV_GRADIENT_DATA)),
-              flat(gradient_of(x, AF_CONV_GRADIENT_FILTER))) +
-             0,
-         .types = float_types, .sums = true, .shapes = layer_operands)
+COSTLY_PROPERTY(Layer, convolve2NN(x[0], x[1], dim4(2, 1), dim4(1, 0, 1), dim4(1, 2)) + 0,
+                .types = float_types, .sums = true, .shapes = layer_operands)
+COSTLY_PROPERTY(LayerGradients,
+                join(0, flat(gradient_of(x, AF_CONV_GRADIENT_DATA)),
+                     flat(gradient_of(x, AF_CONV_GRADIENT_FILTER))) +
+                    0,
+                .types = float_types, .sums = true, .shapes = layer_operands)

@@ -154,13 +154,14 @@ void untangle(std::complex<Real>* line, int64_t pairs, Direction direction) {
     constexpr int64_t run = 1 << 13;
     const int64_t count = pairs / 2 + 1;
     for_each_task(divide_up(count, run), run * sizeof(Complex), 0, [&](int64_t task, std::byte*) {
-        for_each_turn<Real>(task * run, std::min(count, (task + 1) * run),
-                            unit_angle(direction, 2 * pairs), [&](int64_t k, Complex turn) {
-                                const Complex low = line[k], high = conj(line[pairs - k]);
-                                const Complex odd = times(low - high, {-sign * turn.imag(), sign * turn.real()});
-                                line[k] = scale * (low + high + odd);
-                                line[pairs - k] = scale * conj(low + high - odd);
-                            });
+        for_each_turn<Real>(
+            task * run, std::min(count, (task + 1) * run), unit_angle(direction, 2 * pairs),
+            [&](int64_t k, Complex turn) {
+                const Complex low = line[k], high = conj(line[pairs - k]);
+                const Complex odd = times(low - high, {-sign * turn.imag(), sign * turn.real()});
+                line[k] = scale * (low + high + odd);
+                line[pairs - k] = scale * conj(low + high - odd);
+            });
     });
 }
 
@@ -213,7 +214,8 @@ private:
             std::swap(from_bytes, to_bytes);
         }
         const int64_t points = transform.is_real ? length / 2 : length;
-        const bool is_long = from_bytes >= longest_line_bytes && (!transform.is_real || length % 2 == 0);
+        const bool is_long =
+            from_bytes >= longest_line_bytes && (!transform.is_real || length % 2 == 0);
         if (const int64_t rows = is_long ? middle_factor(points) : 1; rows >= 16)
             fold_lines(transform, static_cast<Complex*>(from), static_cast<Complex*>(to), rows,
                        points / rows, lines);
@@ -242,13 +244,15 @@ private:
     void fold_lines(const Transform& transform, std::complex<Real>* from, std::complex<Real>* to,
                     int64_t rows, int64_t columns, int64_t count) {
         const int64_t length = rows * columns;
-        const bool from_half = transform.overwrites_input(), to_half = transform.is_real && !from_half;
+        const bool from_half = transform.overwrites_input(),
+                   to_half = transform.is_real && !from_half;
         const auto plan = line_plan(transform, columns);
         auto twist = [&](const Strip<Real>& strip, int64_t, int64_t first) {
             for (int64_t row = first; row < first + strip.width; ++row) {
                 for_each_turn<Real>(
                     0, columns, unit_angle(transform.direction, length) * static_cast<double>(row),
-                    [source = strip[row - first], target = to + row * columns](int64_t k, std::complex<Real> turn) {
+                    [source = strip[row - first], target = to + row * columns](
+                        int64_t k, std::complex<Real> turn) {
                         target[k] = times(source[k], turn);
                     });
             }

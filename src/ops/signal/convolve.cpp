@@ -109,7 +109,7 @@ std::optional<Array> convolve_in_frequency(const Array& signal, const Array& fil
 
 void require_vector(const Array& filter, const char* role) {
     if (std::ranges::count_if(filter.shape(), [](int64_t length) { return length > 1; }) > 1)
-        fail(Cause::Argument, "the {} filter has the shape {}, and is not a vector", role,
+        fail(Cause::Size, "the {} filter has the shape {}, and is not a vector", role,
              to_string(filter.shape()));
 }
 

@@ -57,8 +57,9 @@ Array mirrored(const Array& half, int rank, int64_t length, Direction direction)
         indices.push_back(combine(reflect, type, {frequency, last, index, size}));
     }
     const Array values = plan::gather(half, axes, {indices.begin(), indices.end()}, shape);
-    return select(direction == Direction::Forward ? less_equal(frequency, last) : less(last, frequency),
-                  values, conjugate(values));
+    return select(
+        direction == Direction::Forward ? less_equal(frequency, last) : less(last, frequency),
+        values, conjugate(values));
 }
 
 }  // namespace
@@ -103,8 +104,8 @@ Array inverse_real_fourier(const Array& x, int rank, int64_t length, double scal
     if (const std::optional<Array> sums = plan::transform_by_library(
             describe(shape, rank, x.type(), inverse, true), input, shape))
         return *sums;
-    return real_part(
-        fourier_along(mirrored(along_axes(input, 1, rank, inverse), 1, length, Direction::Forward), 0, inverse));
+    return real_part(fourier_along(
+        mirrored(along_axes(input, 1, rank, inverse), 1, length, Direction::Forward), 0, inverse));
 }
 
 Array scaled(const Array& x, double scale) {

@@ -62,8 +62,10 @@ Array ConvolutionLayer::checked(const Array& gradient) const {
 std::vector<Slice> ConvolutionLayer::groups() const {
     // A processor's group stays in its cache. A GPU's is large enough to keep it busy.
     const double bytes = signal_.device().target.has_thread_groups ? 0x1p30 : 0x1p23;
-    const double each = static_cast<double>(pixels_) * static_cast<double>(depth_ + 1) * size_of(signal_.type());
-    const int64_t size = std::max<int64_t>(static_cast<int64_t>(bytes / each), 1), images = output_[3];
+    const double each =
+        static_cast<double>(pixels_) * static_cast<double>(depth_ + 1) * size_of(signal_.type());
+    const int64_t size = std::max<int64_t>(static_cast<int64_t>(bytes / each), 1),
+                  images = output_[3];
     std::vector<Slice> all;
     for (int64_t first = 0; first < images || all.empty(); first += size)
         all.push_back({first, std::min(size, images - first)});
@@ -113,9 +115,9 @@ Array ConvolutionLayer::filter_gradient(const Array& gradient) const {
         const Array windows = windows_of(slice(signal_, only(signal_, group)), slidings_);
         const Array patches = reshape(permute(windows, {2, 3, 5, 0, 1, 4}), {samples, depth_});
         plan::evaluate(patches);  // a library reads it transposed where it lies
-        const Array part = matmul(
-            transpose(patches),
-            reshape(permute(slice(slopes, only(slopes, group)), {0, 1, 3, 2}), {samples, output_[2]}));
+        const Array part = matmul(transpose(patches),
+                                  reshape(permute(slice(slopes, only(slopes, group)), {0, 1, 3, 2}),
+                                          {samples, output_[2]}));
         total = group.first == 0 ? part : add(total, part);
         plan::evaluate(total);
     }
