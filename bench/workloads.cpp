@@ -20,6 +20,28 @@ static array smooth_noise(double sigma) {
     return stored(padded(seq(16, pixels() + 15), seq(16, pixels() + 15)).copy());
 }
 
+static array laplacian(int n) {
+    std::vector<int> row{0}, col;
+    std::vector<float> val;
+    auto put = [&](bool inside, int c, float v) {
+        if (inside) {
+            col.push_back(c);
+            val.push_back(v);
+        }
+    };
+    for (int j = 0, c = 0; j < n; ++j)
+        for (int i = 0; i < n; ++i, ++c) {
+            put(j > 0, c - n, -1);
+            put(i > 0, c - 1, -1);
+            put(true, c, 4);
+            put(i < n - 1, c + 1, -1);
+            put(j < n - 1, c + n, -1);
+            row.push_back(int(col.size()));
+        }
+    return sparse(n * n, n * n, val.size(), val.data(), row.data(), col.data(), f32,
+                  AF_STORAGE_CSR);
+}
+
 static Run butterworth(const array& x) {
     const float hb[] = {0.00482434f, 0.01929737f, 0.02894606f, 0.01929737f, 0.00482434f};
     const float ha[] = {1.f, -2.36951301f, 2.31398841f, -1.05466541f, 0.18737949f};
@@ -192,6 +214,17 @@ WORKLOAD(nearest_hamming) {
     };
 }
 
+WORKLOAD(coo2dense) {
+    array x = matrix(), s = sparse(stored(x * (x < 0.01f)), AF_STORAGE_COO);
+    return [=] { dense(s).eval(); };
+}
+
+WORKLOAD(spmv) {
+    int n = size(1024, 4096);
+    array a = laplacian(n), x = vec(n * n);
+    return [=] { matmul(a, x).eval(); };
+}
+
 WORKLOAD(medfilt) {
     array x = image();
     return [=] { medfilt(x, 5, 5).eval(); };
@@ -296,6 +329,22 @@ WORKLOAD(P_nbody) {
         array w = mass * inverse * inverse * inverse;
         array ax = sum(dx * w), ay = sum(dy * w), az = sum(dz * w);
         eval(ax, ay, az);
+    };
+}
+
+WORKLOAD(P_cg) {
+    int n = size(512, 2048);
+    array a = laplacian(n), b = vec(n * n);
+    return [=] {
+        array x = constant(0, b.dims()), r = b, p = b, rr = dot(r, r);
+        for (int step = 0; step < 50; ++step) {
+            array ap = matmul(a, p), alpha = rr / dot(p, ap), previous = rr;
+            x += alpha * p;
+            r -= alpha * ap;
+            rr = dot(r, r);
+            p = r + (rr / previous) * p;
+        }
+        x.eval();
     };
 }
 
