@@ -1,7 +1,11 @@
 // The small types, the array's remaining members, and the utilities.
 #include "harness/values.hpp"
 
+#include <af/algorithm.h>
+#include <af/compatible.h>
+#include <af/image.h>
 #include <af/macros.h>
+#include <af/sparse.h>
 #include <af/timing.h>
 #include <thread>
 
@@ -72,6 +76,53 @@ TEST_P(Backends, FractionalPowersOfLargeIntegersAreExact) {
         expect(pow(0.1, array{-18LL, -2LL, 0LL, 1LL}),
                array{1000000000000000000LL, 100LL, 1LL, 0LL});
     if (sampled()) expect(pow(array{10, 100}, 1.01) + pow(2.5, array{2, 3}), array{16, 119});
+}
+
+TEST_P(Backends, ALockedArrayKeepsItsAddressThroughWrites) {
+    array x = range(4);
+    const float* memory = x.device<float>();
+    EXPECT_TRUE(x.isLocked());
+    EXPECT_GE(x.allocated(), x.bytes());
+    x(array{3}) = 9;
+    x(x < 1) = 7;
+    x(x > 8) += 1;
+    replace(x, x != 2, 5.0);
+    EXPECT_EQ(x.device<void>(), memory);
+
+    const auto* fresh = static_cast<const float*>(allocV2(x.bytes()));
+    array owner(2, 2, fresh, afDevice);
+    owner(span) = x;
+    EXPECT_TRUE(holds(owner, {7, 1, 5, 10}));
+    EXPECT_EQ(owner.device<float>(), fresh);
+    owner.unlock();
+    x.unlock();
+    EXPECT_FALSE(x.isLocked());
+}
+
+TEST(Utilities, ASparseArrayPrintsItsParts) {
+    const array matrix = sparse(2, 1000000000, array{1.5F}, array{1}, array{7}, AF_STORAGE_COO);
+    EXPECT_TRUE(matrix.issparse());
+    EXPECT_FALSE(array(1).issparse());
+    const std::unique_ptr<const char, decltype(&freeHost)> text(toString("m", matrix, 1), freeHost);
+    EXPECT_STREQ(text.get(),
+                 "m\nStorage Format : AF_STORAGE_COO\n[2 1000000000 1 1]\n"
+                 "m: Values\n[1 1 1 1]\n    1.5 \nm: RowIdx\n[1 1 1 1]\n      1 \n"
+                 "m: ColIdx\n[1 1 1 1]\n      7 \n");
+}
+
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
+TEST(Utilities, OlderNamesCallTheirSuccessors) {
+    const array x = {3, 0, 3, 2}, y = {2, 5}, image = iota(dim4(2, 2, 3)) / 12;
+    EXPECT_EQ(devicecount(), getDeviceCount());
+    EXPECT_EQ(deviceget(), getDevice());
+    EXPECT_FALSE(alltrue<bool>(x));
+    EXPECT_TRUE(anytrue<bool>(x));
+    EXPECT_EQ(mul<int>(y), 10);
+    EXPECT_TRUE(holds(mul(y) + alltrue(x) + anytrue(x), {11}));
+    EXPECT_TRUE(holds(filter(x, array{0, 2, 0}), {6, 0, 6, 4}));
+    EXPECT_TRUE(same(gaussiankernel(3, 2, 1, 2), gaussianKernel(3, 2, 1, 2)));
+    EXPECT_TRUE(same(colorspace(image, AF_GRAY, AF_RGB), rgb2gray(image)));
 }
 
 TEST(Utilities, AShortJitLengthEvaluatesSooner) {

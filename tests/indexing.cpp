@@ -153,7 +153,7 @@ TEST_P(Backends, AWriteThroughIndicesCostsItsIndices) {
     const array places = {5, 65535, 5};
     const Meter meter;
     x(places) += 1;
-    x(span, array{2}) = 3;
+    x(span, array{2}) = x.col(1) * 3;
     scatterAdd(x, {places}, x(places));
     x(1) = x(array{65535}) + 3;
     EXPECT_LE(meter.extra_bytes(), 4096);

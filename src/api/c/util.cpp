@@ -3,6 +3,7 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/files/archive.hpp"
 #include "ops/shape/shape.hpp"
+#include "ops/sparse/sparse.hpp"
 #include "plan/host.hpp"
 #include "plan/pending.hpp"
 
@@ -30,11 +31,10 @@ std::string format_element(const Number& number, int precision) {
                                        : fmt::format("{:.0f}", value.real());
 }
 
-std::string format_array(const char* title, const Array& x, int precision, bool transpose) {
+std::string format_array(const std::string& title, const Array& x, int precision, bool transpose) {
     if (precision < 0 || precision > 1000)
         fail(Cause::Argument, "the precision {} is not from 0 to 1000", precision);
-    std::string text =
-        fmt::format("{}\n{}\n", title != nullptr ? title : "No Name Array", to_string(x.shape()));
+    std::string text = fmt::format("{}\n{}\n", title, to_string(x.shape()));
     if (x.is_empty()) return text + "<empty>\n";
     const Array lines = transpose ? ops::transpose(x) : x;
     const int size = size_of(x.type()), axes = used_axes(lines);
@@ -52,22 +52,37 @@ std::string format_array(const char* title, const Array& x, int precision, bool 
     return text;
 }
 
+/// A sparse array is shown as its three parts, since its dense form may not fit in memory.
+std::string format_handle(const char* title, af_array x, int precision, bool transpose) {
+    const std::string name = title != nullptr ? title : "No Name Array";
+    const ops::Sparse* matrix = find_sparse(x);
+    if (matrix == nullptr) return format_array(name, get(x), precision, transpose);
+    auto part = [&](const char* label, const Array& items) {
+        return format_array(name + label, ops::reshape(items, {items.elements(), 1, 1, 1}),
+                            precision, transpose);
+    };
+    constexpr std::array formats{"CSR", "CSC", "COO"};
+    return fmt::format("{}\nStorage Format : AF_STORAGE_{}\n{}\n", name,
+                       formats[static_cast<int>(matrix->format())], to_string(outline(x).shape())) +
+           part(": Values", matrix->values()) + part(": RowIdx", matrix->row_indices()) +
+           part(": ColIdx", matrix->column_indices());
+}
+
 }  // namespace
 
 af_err af_print_array(af_array x) {
-    return guard(__func__,
-                 [&] { std::cout << format_array(nullptr, get(x), 4, true) << std::flush; });
+    return guard(__func__, [&] { std::cout << format_handle(nullptr, x, 4, true) << std::flush; });
 }
 
 af_err af_print_array_gen(const char* title, af_array x, int precision) {
     return guard(__func__,
-                 [&] { std::cout << format_array(title, get(x), precision, true) << std::flush; });
+                 [&] { std::cout << format_handle(title, x, precision, true) << std::flush; });
 }
 
 af_err af_array_to_string(char** text, const char* title, af_array x, int precision,
                           bool transpose) {
     return give(__func__, text,
-                [&] { return to_host_string(format_array(title, get(x), precision, transpose)); });
+                [&] { return to_host_string(format_handle(title, x, precision, transpose)); });
 }
 
 af_err af_save_array(int* number, const char* key, af_array x, const char* path, bool append) {

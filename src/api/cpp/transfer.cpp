@@ -1,8 +1,9 @@
-// The members that move an array's elements to and from the caller's memory.
+// The members that move an array's elements to and from the caller's memory, or share them.
 #include "api/cpp/host_types.hpp"
 #include "api/cpp/wrap.hpp"
 
 #include <af/device.h>
+#include <af/internal.h>
 #include <memory>
 
 namespace af {
@@ -23,8 +24,8 @@ void require_type(const array& x, const char* function) {
 }
 
 array from(const dim4& dims, const void* data, dtype type, source where) {
-    if (where != afHost)
-        fail(AF_ERR_NOT_SUPPORTED, "array: only memory on the host can be copied from");
+    if (where == afDevice)
+        return call(af_device_array, const_cast<void*>(data), 4U, dims.get(), type);
     return call(af_create_array, data, 4U, dims.get(), type);
 }
 
@@ -72,6 +73,28 @@ void array::write(const Host* data, size_t bytes, source where) {
 }
 
 template <typename Host>
+Host* array::device() const {
+    void* memory = nullptr;
+    check(af_get_device_ptr(&memory, handle_));
+    return static_cast<Host*>(memory);
+}
+
+void array::lock() const { check(af_lock_array(handle_)); }
+void array::unlock() const { check(af_unlock_array(handle_)); }
+bool array::isLocked() const { return call(af_is_locked_array, *this); }
+size_t array::allocated() const { return call(af_get_allocated_bytes, *this); }
+
+void Proxy::lock() const {}
+void Proxy::unlock() const {}
+bool Proxy::isLocked() const { return false; }
+size_t Proxy::allocated() const { return array(*this).allocated(); }
+
+template <typename Host>
+Host* Proxy::device() const {
+    return array(*this).device<Host>();
+}
+
+template <typename Host>
 Host* Proxy::host() const {
     return array(*this).host<Host>();
 }
@@ -89,12 +112,14 @@ Host Proxy::scalar() const {
     template AFAPI array::array(dim_t, dim_t, dim_t, const Host*, source); \
     template AFAPI array::array(dim_t, dim_t, dim_t, dim_t, const Host*, source);
 
-#define INSTANTIATE(Host)                            \
-    INSTANTIATE_CONSTRUCTORS(Host)                   \
-    template AFAPI Host* array::host<Host>() const;  \
-    template AFAPI Host* Proxy::host<Host>() const;  \
-    template AFAPI Host array::scalar<Host>() const; \
-    template AFAPI Host Proxy::scalar<Host>() const; \
+#define INSTANTIATE(Host)                             \
+    INSTANTIATE_CONSTRUCTORS(Host)                    \
+    template AFAPI Host* array::host<Host>() const;   \
+    template AFAPI Host* Proxy::host<Host>() const;   \
+    template AFAPI Host* array::device<Host>() const; \
+    template AFAPI Host* Proxy::device<Host>() const; \
+    template AFAPI Host array::scalar<Host>() const;  \
+    template AFAPI Host Proxy::scalar<Host>() const;  \
     template AFAPI void array::write<Host>(const Host*, size_t, source);
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -104,6 +129,7 @@ INSTANTIATE(half_float::half)
 INSTANTIATE(std::complex<float>)
 INSTANTIATE(std::complex<double>)
 INSTANTIATE_CONSTRUCTORS(__half)
+template AFAPI void* array::device<void>() const;
 template AFAPI void array::write<void>(const void*, size_t, source);
 
 }  // namespace af

@@ -4,6 +4,7 @@
 
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/elementwise/scalar.hpp"
+#include "plan/assign.hpp"
 #include "plan/collective.hpp"
 #include "plan/pending.hpp"
 
@@ -110,6 +111,7 @@ void write_chosen(Array& target, const Shape& shape, const Choices& choices, con
 
     static constexpr ir::Procedure light{"scatter", 4, write_task},
         heavy{"scatter", 1024, write_task};
+    plan::make_exclusive(target);
     while_reshaped(target, shape, [&] {
         plan::run(total / elements(domain) < 64 ? light : heavy, domain,
                   {inputs.begin(), inputs.end()}, {target}, settings);
