@@ -154,8 +154,8 @@ TEST_P(Backends, SortsAnyDistributionAtAnyLength) {
         [&](dim_t) { return random() % 999 == 0 ? random() : 1000 + random() % 500; },
         [](dim_t place) { return -place; },
         [](dim_t) { return 7; }};
-    std::vector<std::pair<dim_t, dim_t>> sizes{{129, 3}, {2, 9}, {25, 1}, {64, 11}, {513, 2}};
-    if (is_quick(GetParam())) sizes.insert(sizes.end(), {{512, 37}, {5000, 5}, {70001, 1}});
+    std::vector<std::pair<dim_t, dim_t>> sizes{{12301, 2}, {3, 1100}, {25, 1}, {64, 71}, {513, 9}};
+    if (is_quick(GetParam())) sizes.insert(sizes.end(), {{512, 37}, {4096, 3}, {5000, 5}, {70001, 1}});
     for (const auto& [length, rows] : sizes) {
         for (const auto& draw : draws) {
             if (!sampled()) continue;
@@ -167,7 +167,7 @@ TEST_P(Backends, SortsAnyDistributionAtAnyLength) {
 
 TEST_P(Backends, SortsLongRows) {
     if (!is_quick(GetParam())) GTEST_SKIP() << "this backend is too slow for millions of elements";
-    for (const dim4& dims : {dim4(1100003, 3), dim4(40000, 70)}) {
+    for (const dim4& dims : {dim4(2100003, 2), dim4(40000, 70)}) {
         const array x = stored(randn(dims));
         array sorted, places;
         sort(sorted, places, x);
@@ -198,7 +198,7 @@ TEST_P(Backends, TopkIsTheStartOfAStableSort) {
     };
     Types types = real_types;
     for (const auto& [dims, axis, k] :
-         {Case{dim4(2111), 0, 5}, Case{dim4(3, 1000), 1, 1}, Case{dim4(4, 25, 6, 2), 0, 4},
+         {Case{dim4(2111), 0, 5}, Case{dim4(3, 1000), 1, 2}, Case{dim4(32, 70), 0, 1}, Case{dim4(4, 25, 6, 2), 0, 4},
           Case{dim4(30011), 0, 300}, Case{dim4(257, 9), 0, 3}, Case{dim4(1, 2, 640, 2), 2, 10}}) {
         for (const topkFunction order : {AF_TOPK_MAX, AF_TOPK_STABLE_MIN}) {
             std::ranges::rotate(types, types.begin() + 1);
@@ -222,6 +222,8 @@ TEST_P(Backends, TopkTakesAnyCountAndFindsTheTail) {
     const array x = range(2111);
     topk(values, places, select(x > 2 && x < 2109, not_a_number, x), 6);
     EXPECT_TRUE(holds(places, {2110, 2109, 2, 1, 0, 3}));
+    topk(values, places, constant(not_a_number, 9), 1);
+    EXPECT_TRUE(holds(values, {not_a_number}) && holds(places, {0}));
 }
 
 TEST_P(Backends, MediansAreTheMiddleOfASort) {

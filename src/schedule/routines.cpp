@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "schedule/scanning.hpp"
+#include "schedule/sorting.hpp"
 
 namespace flashover::schedule {
 
@@ -14,6 +15,7 @@ Launch lower_routine(const Body& body, const std::vector<Slot>& slots, const Tar
     case Kind::Expand: return expand_bits(body, slots, target);
     case Kind::Bin: return count_bins(body, slots, target);
     case Kind::Recurrence: return run_recurrence(body, slots, target);
+    case Kind::Sort: return sort_tiles(body, slots, target);
     case Kind::None: break;
     }
     fail(Cause::Internal, "a body has ports but no routine");

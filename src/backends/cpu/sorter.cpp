@@ -172,13 +172,15 @@ void sort_row(const Word* from, Word* to, Word* spare, int64_t length) {
 
 // One long row, on every thread.
 
+constexpr int64_t most_buckets = 2048;
+
 /// Ranges of words that hold about equal shares of a sample. They begin where the cells of a fine
 /// grid do, so that finding a word's bucket takes one look-up.
 template <typename Word>
 class Buckets {
 public:
     Buckets(const Word* words, int64_t length)
-        : count_(std::clamp<int64_t>(length >> 14, 128, 2048)) {
+        : count_(std::clamp<int64_t>(length >> 14, 128, most_buckets)) {
         constexpr int64_t samples_each = 16;
         std::vector<Word> sample(count_ * samples_each), spare(sample.size());
         const int64_t step = length / std::ssize(sample);
@@ -235,13 +237,16 @@ void sort_long_row(const Word* from, Word* to, Word* spare, int64_t length) {
     auto for_each_word = [&](auto visit) {
         runtime::share_out(parts, [&](int64_t begin, int64_t end) {
             for (int64_t part = begin; part < end; ++part) {
-                uint32_t* const own = &places[part * buckets.count()];
+                // A copy, or threads would contend for the cache lines where their counts meet.
+                std::array<uint32_t, most_buckets> own;
+                uint32_t* const shared = &places[part * buckets.count()];
+                std::copy_n(shared, buckets.count(), own.begin());
                 const std::span words(from + length * part / parts,
                                       from + length * (part + 1) / parts);
                 run_fast([&] {
-                    buckets.classify(words,
-                                     [=](Word word, int bucket) { visit(word, own[bucket]++); });
+                    buckets.classify(words, [&own, visit](Word word, int bucket) { visit(word, own[bucket]++); });
                 });
+                std::copy_n(own.begin(), buckets.count(), shared);
             }
         });
     };

@@ -34,9 +34,7 @@ const Plugin& plugin() {
 
 bool Sorter::suits(const runtime::Sorting& sorting) {
     // Each row takes several launches of its own, which many short rows would not repay.
-    if (sorting.length > INT32_MAX || sorting.length <= 32 ||
-        (sorting.rows > 2 && sorting.length < 1 << 20))
-        return false;
+    if (sorting.length > INT32_MAX || (sorting.rows > 1 && sorting.length < 1 << 21)) return false;
     std::call_once(probed_, [&] {
         device_.native();
         std::string problem = "the plug-in was not compiled for this GPU";

@@ -93,10 +93,10 @@ Array swap_with_first(const Array& x, int axis) {
     return plan::view(x, view);
 }
 
-Array places_in_line(const Array& x, int64_t length, DType type) {
+Array places_along(const Array& x, int axis, int64_t length, DType type) {
     Shape line(x.rank(), 1);
-    line[0] = length;
-    return cast(index_along(x.device(), line, 0), type);
+    line[axis] = length;
+    return cast(index_along(x.device(), line, axis), type);
 }
 
 void check_sortable(const Array& x, int axis) {

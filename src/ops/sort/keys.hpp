@@ -28,8 +28,8 @@ constexpr DType place_type(int64_t length) {
     return length <= UINT32_MAX ? DType::U32 : DType::S64;
 }
 
-/// Each element's place along axis 0, to be broadcast along the other axes.
-Array places_in_line(const Array& x, int64_t length, DType type);
+/// Counts up to `length` along `axis`, to be broadcast along the other axes of `x`.
+Array places_along(const Array& x, int axis, int64_t length, DType type);
 
 /// Refuses complex numbers, and an axis that the array lacks.
 void check_sortable(const Array& x, int axis);

@@ -1,64 +1,86 @@
 // The elements of given ranks.
 #include "base/error.hpp"
+#include "ir/builder.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/reduce/reduce.hpp"
-#include "ops/shape/shape.hpp"
+#include "ops/shape/along.hpp"
 #include "ops/sort/keys.hpp"
+#include "plan/evaluate.hpp"
 
 #include <bit>
 
 namespace flashover::ops {
 namespace {
 
+/// One fold, which stays lazy. Its state is a key, its place and its element.
+Placed best_of(const Array& x, int axis, Order order) {
+    static constexpr ir::Reducer first_best{
+        "first_best", 3,
+        [](ir::Builder& builder, std::span<const DType> types) {
+            auto last = [&](DType type) {
+                return ir::Element{type, builder.integer(ir::stored_scalar(type), -1)};
+            };
+            return ir::State{last(types[0]), last(types[1]), ir::Element::constant(builder, types[2], 0)};
+        },
+        [](const ir::State& best, ir::Elements in) {
+            const ir::Value wins = (in[0].real < best[0].real) |
+                                   (equal(in[0].real, best[0].real) & (in[1].real < best[1].real));
+            return ir::State{select(wins, in[0], best[0]), select(wins, in[1], best[1]), select(wins, in[2], best[2])};
+        }};
+    const int64_t length = x.extent(axis);
+    const Array keys = tying_keys(x, order);
+    const Array places = places_along(x, axis, length, length <= UINT32_MAX ? DType::U32 : DType::U64);
+    auto part = [&](int which) { return plan::fold(first_best, x.shape(), {axis}, {keys, places, x}, which); };
+    return {part(2), cast(part(1), place_type(length))};
+}
+
 /// The best key in each whole group of `size` neighbours.
-Array best_of_groups(const Array& lines, int64_t size, Order order) {
-    const int64_t groups = lines.extent(0) / size;
-    Shape shape = lines.shape(), split = shape;
-    shape[0] = split[0] = groups;
-    split.insert(split.begin(), size);
-    const Array grouped = reshape(slice(lines, {{0, groups * size}}), split);
-    return reshape(least(tying_keys(grouped, order), {0}), shape);
+Array best_of_groups(const Array& x, int axis, int64_t size, Order order) {
+    const int64_t groups = x.extent(axis) / size;
+    Shape shape = x.shape();
+    shape[axis] = groups;
+    Shape split = shape;
+    split.insert(split.begin() + axis, size);
+    const Array grouped = reshape(slice_along(x, axis, {0, groups * size}), split);
+    return reshape(least(tying_keys(grouped, order), {axis}), shape);
 }
 
 /// Ascending places that hold the best `count` elements. Those lie in the `count` groups whose
 /// own best are best, or in the tail that fills no group.
-Array candidates_of(const Array& lines, int64_t count, int64_t size, Order order) {
-    const int64_t length = lines.extent(0), tail = length % size;
-    const Array chosen =
-        sort(top(best_of_groups(lines, size, order), count, 0, Order::Ascending).places, 0);
-    const Array place = places_in_line(lines, count * size + tail, place_type(length));
+Array candidates_of(const Array& x, int64_t count, int axis, int64_t size, Order order) {
+    const int64_t length = x.extent(axis), tail = length % size;
+    const Array bests = best_of_groups(x, axis, size, order);
+    plan::evaluate(bests);  // in the order of x, and not in that of the sort that reads it
+    const Array chosen = sort(top(bests, count, axis, Order::Ascending).places, axis);
+    const Array place = places_along(x, axis, count * size + tail, place_type(length));
     auto number = [&](int64_t value) { return integer_like(place, value); };
     const Array shift = number(std::countr_zero(static_cast<uint64_t>(size)));
     const Array slot = shift_right(place, shift);
-    const Array group = cast(take_along(chosen, minimum(slot, number(count - 1)), 0), place.type());
-    return bitwise_or(
-        shift_left(select(less(slot, number(count)), group, number(length / size)), shift),
-        bitwise_and(place, number(size - 1)));
-}
-
-Placed top_of_lines(const Array& lines, int64_t count, Order order) {
-    constexpr int64_t smallest_group = 8, worth_selecting = 2048;
-    // About the root of length / count, so that there are as many groups as candidates.
-    const int64_t size = int64_t{1}
-                         << std::bit_width(static_cast<uint64_t>(lines.extent(0) / count / 2)) / 2;
-    if (size < smallest_group || lines.elements() < worth_selecting) {
-        const Placed sorted = sort_with_places(lines, 0, order);
-        return {slice(sorted.values, {{0, count}}), slice(sorted.places, {{0, count}})};
-    }
-    const Array candidates = candidates_of(lines, count, size, order);
-    const Placed best = top_of_lines(take_along(lines, candidates, 0), count, order);
-    return {best.values, take_along(candidates, best.places, 0)};
+    const Array group = select(less(slot, number(count)),
+        cast(take_along(chosen, minimum(slot, number(count - 1)), axis), place.type()), number(length / size));
+    return bitwise_or(shift_left(group, shift), bitwise_and(place, number(size - 1)));
 }
 
 }  // namespace
 
 Placed top(const Array& x, int64_t count, int axis, Order order) {
     check_sortable(x, axis);
-    if (count < 1 || count > x.extent(axis))
-        fail(Cause::Argument, "k is {}, not from 1 to the {} elements along axis {}", count,
-             x.extent(axis), axis);
-    const Placed best = top_of_lines(swap_with_first(x, axis), count, order);
-    return {swap_with_first(best.values, axis), swap_with_first(best.places, axis)};
+    const int64_t length = x.extent(axis);
+    if (count < 1 || count > length)
+        fail(Cause::Argument, "k is {}, not from 1 to the {} elements along axis {}", count, length, axis);
+
+    if (count == 1) return best_of(x, axis, order);
+
+    constexpr int64_t smallest_group = 8, worth_selecting = 2048;
+    // About the root of length / count, so that there are as many groups as candidates.
+    const int64_t size = 1L << std::bit_width(static_cast<uint64_t>(length / count / 2)) / 2;
+    if (size < smallest_group || x.elements() < worth_selecting) {
+        const Placed sorted = sort_with_places(x, axis, order);
+        return {slice_along(sorted.values, axis, {0, count}), slice_along(sorted.places, axis, {0, count})};
+    }
+    const Array candidates = candidates_of(x, count, axis, size, order);
+    const Placed best = top(take_along(x, candidates, axis), count, axis, order);
+    return {best.values, take_along(candidates, best.places, axis)};
 }
 
 Array median(const Array& x, int axis, DType type) {
@@ -75,8 +97,8 @@ Array median(const Array& x, int axis, DType type) {
     const int64_t length = x.extent(axis);
     if (length == 0)
         fail(Cause::Argument, "the empty shape {} has no median", to_string(x.shape()));
-    const Array sorted = sort(swap_with_first(x, axis), 0);
-    auto ranked = [&](int64_t rank) { return swap_with_first(slice(sorted, {{rank, 1}}), axis); };
+    const Array sorted = sort(x, axis);
+    auto ranked = [&](int64_t rank) { return slice_along(sorted, axis, {rank, 1}); };
     const Array low = ranked((length - 1) / 2), high = ranked(length / 2),
                 last = ranked(length - 1);
     return combine(middle, type, {low, high, last});

@@ -4,7 +4,7 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/shape/shape.hpp"
 #include "ops/sort/keys.hpp"
-#include "ops/sort/words.hpp"
+#include "plan/sort.hpp"
 
 #include <bit>
 
@@ -41,8 +41,8 @@ Placed sort_lines_with_places(const Array& lines, Order order) {
         const Array part =
             cast(bit_field(done == 0 ? keys : take_along(keys, places, 0), done, width), type);
         const Array words = bitwise_or(shift_left(part, integer_like(part, place_bits)),
-                                       places_in_line(lines, length, type));
-        const Array sorted = sort_words(words, {place_bits, place_bits + width});
+                                       places_along(lines, 0, length, type));
+        const Array sorted = plan::sort_words(words, {place_bits, place_bits + width});
         const Array from = cast(bit_field(sorted, 0, place_bits), place_type(length));
         places = done == 0 ? from : take_along(places, from, 0);
         if (width == bits)
@@ -57,16 +57,15 @@ Placed sort_lines_with_places(const Array& lines, Order order) {
 
 Array sort(const Array& x, int axis, Order order) {
     check_sortable(x, axis);
-    const int64_t length = x.extent(axis);
-    if (x.is_empty() || length == 1) return x;
+    if (x.is_empty() || x.extent(axis) == 1) return x;
     const Array lines = swap_with_first(x, axis);
     const plan::Bits bits{0, key_bits(x.type())};
     // A sorter that reads floats itself saves a pass over them on the way in, and one on the way
     // out.
     if (x.type() == DType::F32 && order == Order::Ascending &&
-        plan::suits_sort_library(x.device(), x.type(), length, x.elements() / length))
-        return swap_with_first(plan::sort_by_library(lines, bits), axis);
-    const Array sorted = sort_words(exact_keys(lines, order), bits);
+        plan::suits_sorter(lines))
+        return swap_with_first(plan::sort_words(lines, bits), axis);
+    const Array sorted = plan::sort_words(exact_keys(lines, order), bits);
     return swap_with_first(from_keys(sorted, x.type(), order), axis);
 }
 
