@@ -155,7 +155,8 @@ TEST_P(Backends, SortsAnyDistributionAtAnyLength) {
         [](dim_t place) { return -place; },
         [](dim_t) { return 7; }};
     std::vector<std::pair<dim_t, dim_t>> sizes{{12301, 2}, {3, 1100}, {25, 1}, {64, 71}, {513, 9}};
-    if (is_quick(GetParam())) sizes.insert(sizes.end(), {{512, 37}, {4096, 3}, {5000, 5}, {70001, 1}});
+    if (is_quick(GetParam()))
+        sizes.insert(sizes.end(), {{512, 37}, {4096, 3}, {5000, 5}, {70001, 1}});
     for (const auto& [length, rows] : sizes) {
         for (const auto& draw : draws) {
             if (!sampled()) continue;
@@ -198,8 +199,9 @@ TEST_P(Backends, TopkIsTheStartOfAStableSort) {
     };
     Types types = real_types;
     for (const auto& [dims, axis, k] :
-         {Case{dim4(2111), 0, 5}, Case{dim4(3, 1000), 1, 2}, Case{dim4(32, 70), 0, 1}, Case{dim4(4, 25, 6, 2), 0, 4},
-          Case{dim4(30011), 0, 300}, Case{dim4(257, 9), 0, 3}, Case{dim4(1, 2, 640, 2), 2, 10}}) {
+         {Case{dim4(2111), 0, 5}, Case{dim4(3, 1000), 1, 2}, Case{dim4(32, 70), 0, 1},
+          Case{dim4(4, 25, 6, 2), 0, 4}, Case{dim4(30011), 0, 300}, Case{dim4(257, 9), 0, 3},
+          Case{dim4(1, 2, 640, 2), 2, 10}}) {
         for (const topkFunction order : {AF_TOPK_MAX, AF_TOPK_STABLE_MIN}) {
             std::ranges::rotate(types, types.begin() + 1);
             if (!sampled() || (k > 100 && !is_quick(GetParam()))) continue;

@@ -73,7 +73,7 @@ AFAPI void productByKey(array& run_keys, array& results, const array& keys, cons
                         int axis, double replacement);
 
 /// Running sums, or other running folds. An exclusive one leaves out the element at each place.
-AFAPI array accum(const array& x, int axis = 0);
+AFAPI array accum(const array& x, int axis = -1);
 AFAPI array scan(const array& x, int axis = 0, binaryOp operation = AF_BINARY_ADD,
                  bool inclusive = true);
 

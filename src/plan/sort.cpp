@@ -36,7 +36,8 @@ void find_bounds(const ir::Task& task) {
     const ir::Source& words = task.input(0);
     const Value side = task.index(0), row = task.index(2), length = words.extent(0);
     const Value width = task.as_index(task.input(1)({}).real);
-    const Value first = task.index(1) * task.setting(0), start = first - (first & (width - 1 + width));
+    const Value first = task.index(1) * task.setting(0),
+                start = first - (first & (width - 1 + width));
     const Value middle = start + minimum(width, length - start);
     const Value end = middle + minimum(width, length - middle);
     const Value place = first + minimum(side * task.setting(0), end - first);
@@ -89,7 +90,8 @@ bool suits_sorter(const Array& words) {
 Array sort_words(const Array& words, Bits bits) {
     if (suits_sorter(words)) return sort_by_sorter(words, bits);
     const int64_t length = words.extent(0);
-    return reshape(sort_by_merging(reshape(words, {length, words.elements() / length})), words.shape());
+    return reshape(sort_by_merging(reshape(words, {length, words.elements() / length})),
+                   words.shape());
 }
 
 }  // namespace flashover::plan

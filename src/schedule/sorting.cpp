@@ -33,7 +33,8 @@ public:
           threads_(threads_for(type_, target)), item_bits_(shape_[0] <= 4 ? 2 : most_item_bits),
           tile_(threads_ << item_bits_), tracer_(body, slots, target, threads_),
           builder_(tracer_.builder),
-          words_(builder_.memory({ir::Memory::Kind::Scratch, ir::stored_scalar(type_), padded(tile_)})) {}
+          words_(builder_.memory(
+              {ir::Memory::Kind::Scratch, ir::stored_scalar(type_), padded(tile_)})) {}
 
     Launch trace() {
         // Short rows share a tile. Each is filled out to a power of two with words that sort last.
@@ -78,14 +79,17 @@ private:
     }
 
     void for_each_slot(const std::function<void(Value)>& visit) {
-        builder_.loop(0, tile_, [&](const Index& first) { visit(value(first) + thread()); }, threads_);
+        builder_.loop(
+            0, tile_, [&](const Index& first) { visit(value(first) + thread()); }, threads_);
     }
 
     Spot spot_of(Value slot) {
         const Value first = value(group_[1]) * (tile_ >> row_bits_);
-        const Value x = value(group_[0] * tile_) + (slot & row_mask_), row = first + (slot >> row_bits_);
+        const Value x = value(group_[0] * tile_) + (slot & row_mask_),
+                    row = first + (slot >> row_bits_);
         const Value length = value(tracer_.length(0, 0)), rows = value(tracer_.length(0, 1));
-        return {{Index(minimum(x, length - 1)), Index(minimum(row, rows - 1))}, (x < length) & (row < rows)};
+        return {{Index(minimum(x, length - 1)), Index(minimum(row, rows - 1))},
+                (x < length) & (row < rows)};
     }
 
     void load(const std::function<Spot(Value)>& source_of) {
@@ -110,7 +114,8 @@ private:
         load([&](Value slot) {
             const Value left = bounds[0] + slot, right = bounds[1] + (tile_ - 1 - slot);
             const Value is_left = left < bounds[2], exists = is_left | (right < bounds[3]);
-            return Spot{{Index(select(exists, select(is_left, left, right), 0)), group_[1]}, exists};
+            return Spot{{Index(select(exists, select(is_left, left, right), 0)), group_[1]},
+                        exists};
         });
     }
 
@@ -134,7 +139,8 @@ private:
             words[low] = minimum(a, b);
             words[high] = maximum(a, b);
         }
-        for (int item = 0; item < items; ++item) builder_.store(words_, addresses[item], words[item]);
+        for (int item = 0; item < items; ++item)
+            builder_.store(words_, addresses[item], words[item]);
         wait();
     }
 
@@ -145,9 +151,12 @@ private:
         for (int distance = 1 << (item_bits_ - 1); distance > 0; distance /= 2)
             for (int low = 0; low < 1 << item_bits_; ++low)
                 if ((low & distance) == 0) halvings.emplace_back(low, low + distance);
-        builder_.loop(0, Index(stage), [&](const Index& done) {
+        builder_.loop(
+            0, Index(stage),
+            [&](const Index& done) {
                 compare(stage, maximum(stage - value(done) - item_bits_, 0), halvings);
-            }, item_bits_);
+            },
+            item_bits_);
     }
 
     DType type_;

@@ -244,7 +244,9 @@ void sort_long_row(const Word* from, Word* to, Word* spare, int64_t length) {
                 const std::span words(from + length * part / parts,
                                       from + length * (part + 1) / parts);
                 run_fast([&] {
-                    buckets.classify(words, [&own, visit](Word word, int bucket) { visit(word, own[bucket]++); });
+                    buckets.classify(words, [&own, visit](Word word, int bucket) {
+                        visit(word, own[bucket]++);
+                    });
                 });
                 std::copy_n(own.begin(), buckets.count(), shared);
             }

@@ -20,17 +20,22 @@ Placed best_of(const Array& x, int axis, Order order) {
             auto last = [&](DType type) {
                 return ir::Element{type, builder.integer(ir::stored_scalar(type), -1)};
             };
-            return ir::State{last(types[0]), last(types[1]), ir::Element::constant(builder, types[2], 0)};
+            return ir::State{last(types[0]), last(types[1]),
+                             ir::Element::constant(builder, types[2], 0)};
         },
         [](const ir::State& best, ir::Elements in) {
             const ir::Value wins = (in[0].real < best[0].real) |
                                    (equal(in[0].real, best[0].real) & (in[1].real < best[1].real));
-            return ir::State{select(wins, in[0], best[0]), select(wins, in[1], best[1]), select(wins, in[2], best[2])};
+            return ir::State{select(wins, in[0], best[0]), select(wins, in[1], best[1]),
+                             select(wins, in[2], best[2])};
         }};
     const int64_t length = x.extent(axis);
     const Array keys = tying_keys(x, order);
-    const Array places = places_along(x, axis, length, length <= UINT32_MAX ? DType::U32 : DType::U64);
-    auto part = [&](int which) { return plan::fold(first_best, x.shape(), {axis}, {keys, places, x}, which); };
+    const Array places =
+        places_along(x, axis, length, length <= UINT32_MAX ? DType::U32 : DType::U64);
+    auto part = [&](int which) {
+        return plan::fold(first_best, x.shape(), {axis}, {keys, places, x}, which);
+    };
     return {part(2), cast(part(1), place_type(length))};
 }
 
@@ -56,8 +61,10 @@ Array candidates_of(const Array& x, int64_t count, int axis, int64_t size, Order
     auto number = [&](int64_t value) { return integer_like(place, value); };
     const Array shift = number(std::countr_zero(static_cast<uint64_t>(size)));
     const Array slot = shift_right(place, shift);
-    const Array group = select(less(slot, number(count)),
-        cast(take_along(chosen, minimum(slot, number(count - 1)), axis), place.type()), number(length / size));
+    const Array group =
+        select(less(slot, number(count)),
+               cast(take_along(chosen, minimum(slot, number(count - 1)), axis), place.type()),
+               number(length / size));
     return bitwise_or(shift_left(group, shift), bitwise_and(place, number(size - 1)));
 }
 
@@ -67,7 +74,8 @@ Placed top(const Array& x, int64_t count, int axis, Order order) {
     check_sortable(x, axis);
     const int64_t length = x.extent(axis);
     if (count < 1 || count > length)
-        fail(Cause::Argument, "k is {}, not from 1 to the {} elements along axis {}", count, length, axis);
+        fail(Cause::Argument, "k is {}, not from 1 to the {} elements along axis {}", count, length,
+             axis);
 
     if (count == 1) return best_of(x, axis, order);
 
@@ -76,7 +84,8 @@ Placed top(const Array& x, int64_t count, int axis, Order order) {
     const int64_t size = 1L << std::bit_width(static_cast<uint64_t>(length / count / 2)) / 2;
     if (size < smallest_group || x.elements() < worth_selecting) {
         const Placed sorted = sort_with_places(x, axis, order);
-        return {slice_along(sorted.values, axis, {0, count}), slice_along(sorted.places, axis, {0, count})};
+        return {slice_along(sorted.values, axis, {0, count}),
+                slice_along(sorted.places, axis, {0, count})};
     }
     const Array candidates = candidates_of(x, count, axis, size, order);
     const Placed best = top(take_along(x, candidates, axis), count, axis, order);

@@ -62,8 +62,7 @@ Array sort(const Array& x, int axis, Order order) {
     const plan::Bits bits{0, key_bits(x.type())};
     // A sorter that reads floats itself saves a pass over them on the way in, and one on the way
     // out.
-    if (x.type() == DType::F32 && order == Order::Ascending &&
-        plan::suits_sorter(lines))
+    if (x.type() == DType::F32 && order == Order::Ascending && plan::suits_sorter(lines))
         return swap_with_first(plan::sort_words(lines, bits), axis);
     const Array sorted = plan::sort_words(exact_keys(lines, order), bits);
     return swap_with_first(from_keys(sorted, x.type(), order), axis);
