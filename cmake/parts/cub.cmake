@@ -23,7 +23,8 @@ endif()
 list(TRANSFORM capabilities REPLACE ".+" "-gencode=arch=compute_\\0,code=[sm_\\0,compute_\\0]")
 
 set(cub_source ${PROJECT_SOURCE_DIR}/src/backends/cuda/sort_plugin.cu)
-set(cub_plugin ${PROJECT_BINARY_DIR}/libflashover_cub.so)
+set(cub_plugin ${PROJECT_BINARY_DIR}/flashover/cub.so)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/flashover)
 add_custom_command(OUTPUT ${cub_plugin}
   COMMAND ${NVCC} -std=c++17 -O2 -shared -cudart=static ${capabilities} -DNVTX_DISABLE
     -Xcompiler=-fPIC,-fvisibility=hidden -Xlinker=--exclude-libs=ALL -I${PROJECT_SOURCE_DIR}/src
@@ -33,11 +34,9 @@ if(CMAKE_BUILD_TYPE STREQUAL Dev)
   add_custom_target(flashover_cub DEPENDS ${cub_plugin})
 else()
   add_custom_target(flashover_cub ALL DEPENDS ${cub_plugin})
-  install(FILES ${cub_plugin} DESTINATION lib)
+  install(FILES ${cub_plugin} DESTINATION lib/flashover)
   add_dependencies(af flashover_cub)
-endif()
-
-# The tests hold the library's code themselves, in another folder.
-if(TARGET tests)
-  set_property(TARGET tests APPEND PROPERTY BUILD_RPATH ${PROJECT_BINARY_DIR})
+  if(TARGET tests)
+    add_dependencies(tests flashover_cub)
+  endif()
 endif()

@@ -5,22 +5,11 @@
 #include "runtime/library.hpp"
 #include "runtime/trace.hpp"
 
-#include <dlfcn.h>
-
 namespace flashover::backends::cuda {
 namespace {
 
-/// Beside this library, or else wherever the loader looks.
-std::vector<std::string> plugin_names() {
-    const std::string name = "libflashover_cub.so";
-    Dl_info own{};
-    const std::string path =
-        dladdr(reinterpret_cast<void*>(&plugin_names), &own) != 0 ? own.dli_fname : "";
-    return {path.substr(0, path.rfind('/') + 1) + name, name};
-}
-
 struct Plugin {
-    runtime::Library library{plugin_names(), "the plug-in that sorts through CUB"};
+    runtime::Library library = runtime::load_plugin("cub", "the plug-in that sorts through CUB");
     decltype(&flashover_can_sort) can_sort = library["flashover_can_sort"];
     decltype(&flashover_sort_row) sort_row = library["flashover_sort_row"];
 };
