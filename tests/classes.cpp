@@ -120,6 +120,9 @@ TEST(Utilities, OlderNamesCallTheirSuccessors) {
     EXPECT_TRUE(anytrue<bool>(x));
     EXPECT_EQ(mul<int>(y), 10);
     EXPECT_TRUE(holds(mul(y) + alltrue(x) + anytrue(x), {11}));
+    EXPECT_TRUE(holds(setunique(x), {0, 2, 3}));
+    EXPECT_TRUE(holds(setunion(x, y), {0, 2, 3, 5}));
+    EXPECT_TRUE(holds(setintersect(x, y), {2}));
     EXPECT_TRUE(holds(filter(x, array{0, 2, 0}), {6, 0, 6, 4}));
     EXPECT_TRUE(same(gaussiankernel(3, 2, 1, 2), gaussianKernel(3, 2, 1, 2)));
     EXPECT_TRUE(same(colorspace(image, AF_GRAY, AF_RGB), rgb2gray(image)));

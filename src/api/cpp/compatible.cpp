@@ -39,6 +39,12 @@ INSTANTIATE(bool)
 INSTANTIATE(long)
 INSTANTIATE(unsigned long)
 
+array setunique(const array& x, bool is_sorted) { return setUnique(x, is_sorted); }
+array setunion(const array& a, const array& b, bool is_unique) { return setUnion(a, b, is_unique); }
+array setintersect(const array& a, const array& b, bool is_unique) {
+    return setIntersect(a, b, is_unique);
+}
+
 array loadimage(const char* path, bool is_color) { return loadImage(path, is_color); }
 void saveimage(const char* path, const array& image) { saveImage(path, image); }
 array histequal(const array& image, const array& histogram) { return histEqual(image, histogram); }
