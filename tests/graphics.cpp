@@ -93,9 +93,9 @@ public:
         std::array<int, 2> ends{};
         if (pipe(ends.data()) != 0) return;
         const std::string out = std::to_string(ends[1]);
-        std::array<const char*, 13> words{"Xvfb", "-displayfd", out.c_str(), "-fbdir", folder.c_str(),
-                                          "-screen", "0", "200x100x24", "-nolisten", "tcp",
-                                          "-noreset", "-nocursor", nullptr};
+        std::array<const char*, 13> words{
+            "Xvfb",       "-displayfd", out.c_str(), "-fbdir",   folder.c_str(), "-screen", "0",
+            "200x100x24", "-nolisten",  "tcp",       "-noreset", "-nocursor",    nullptr};
         if (posix_spawnp(&process_, "Xvfb", nullptr, nullptr, const_cast<char**>(words.data()),
                          environ) != 0)
             process_ = 0;
@@ -114,7 +114,8 @@ public:
         for (int tries = 0; tries < 1000 && !window.close(); ++tries) {
             const std::string screen = flashover::read_file(file_);
             int found = 0;
-            screen.copy(reinterpret_cast<char*>(&found), 3, screen.size() - 4 * ((100 - y) * 200 - x));
+            screen.copy(reinterpret_cast<char*>(&found), 3,
+                        screen.size() - 4 * ((100 - y) * 200 - x));
             if (found == color) return true;
             std::this_thread::sleep_for(std::chrono::milliseconds(10));
         }
@@ -135,7 +136,8 @@ array red_beside_blue() { return array(dim4(1, 2, 3), {1.F, 0.F, 0.F, 0.F, 0.F, 
 TEST_P(Backends, PicturesAreClampedAndLaidOutInRows) {
     const array image(dim4(2, 3), {0.2F, -1.F, 1.F, NAN, 7.F, 0.6F});
     const auto pixels = flashover::graphics::picture(flashover::api::get(image.get()));
-    EXPECT_EQ(std::vector<int>(pixels.row(0), pixels.row(2)), (std::vector{51, 255, 255, 0, 0, 153}));
+    EXPECT_EQ(std::vector<int>(pixels.row(0), pixels.row(2)),
+              (std::vector{51, 255, 255, 0, 0, 153}));
 }
 
 TEST_F(Windows, ImagesKeepTheirColorsAndProportions) {
@@ -163,7 +165,8 @@ TEST_F(Windows, SequentialColorMapsGrowLighter) {
         for (int x = 0; x < 16; ++x) {
             const int rgb = frame.color(x, 0);
             const double light = 0.21 * std::pow(rgb >> 16, 2.2) +
-                                 0.72 * std::pow(rgb >> 8 & 255, 2.2) + 0.07 * std::pow(rgb & 255, 2.2);
+                                 0.72 * std::pow(rgb >> 8 & 255, 2.2) +
+                                 0.07 * std::pow(rgb & 255, 2.2);
             EXPECT_GT(light, std::exchange(before, light)) << map << " at " << x;
         }
         EXPECT_EQ(++middles[frame.color(8, 0)], 1);
@@ -176,7 +179,9 @@ TEST_F(Windows, ChartsPutDataWhereItBelongs) {
         [&](Window& it) { it.plot(far, high); },
         [&](Window& it) { it.scatter(high, high, AF_MARKER_STAR); },
         [&](Window& it) { it.vectorField(high, high, near, low); },
-        [&](Window& it) { it.plot(array{0.8F, 0.9F, NAN, 0.1F, -INFINITY}, constant(0.9, 5)); }};
+        [&](Window& it) {
+            it.plot(array{0.8F, 0.9F, NAN, 0.1F, -INFINITY}, constant(0.9, 5));
+        }};
     for (const auto& draw : in_top_right) {
         fs::remove_all(path("frames"));
         Window window(200, 160);
@@ -216,7 +221,8 @@ TEST_F(Windows, EachFormOfTheSameDataDrawsTheSame) {
 
     const array points(dim4(2, 3), {0, 1, 2, 3, 5, 4});
     const af_cell whole{-1, -1, nullptr, AF_COLORMAP_DEFAULT};
-    const std::string line = drawn([&] { window.plot(points.col(0), points.col(1), points.col(2)); });
+    const std::string line =
+        drawn([&] { window.plot(points.col(0), points.col(1), points.col(2)); });
     EXPECT_TRUE(line == drawn([&] { window.plot(points); }));
     for (const array& form : {points, points.T(), flat(points.T())})
         EXPECT_TRUE(line == drawn([&] { af_draw_plot3(window.get(), form.get(), &whole); }));
@@ -261,7 +267,8 @@ TEST_F(Windows, MistakesAreNamed) {
     const array x = range(3);
     EXPECT_TRUE(refuses(AF_ERR_SIZE, {"3", "4"}, [&] { window.plot(x, range(4)); }));
     EXPECT_TRUE(refuses(AF_ERR_SIZE, {"[3 1 1 1]"}, [&] { window.scatter(x); }));
-    EXPECT_TRUE(refuses(AF_ERR_SIZE, {"heights"}, [&] { window.surface(x, x, range(dim4(3, 4))); }));
+    EXPECT_TRUE(
+        refuses(AF_ERR_SIZE, {"heights"}, [&] { window.surface(x, x, range(dim4(3, 4))); }));
     EXPECT_TRUE(refuses(AF_ERR_SIZE, {"channels"}, [&] { window.image(range(3, 3, 2)); }));
     EXPECT_TRUE(refuses(AF_ERR_TYPE, {"c32"}, [&] { window.plot(x, x.as(c32)); }));
     EXPECT_TRUE(refuses(AF_ERR_ARG, {"5 to 5"}, [&] { window.hist(x, 5, 5); }));
@@ -288,7 +295,8 @@ TEST_F(Windows, ALoopThatWaitsForClosingEnds) {
 
 TEST_F(Windows, WithNoDisplayTheErrorSaysWhatToDo) {
     const Setting folder("FLASHOVER_WINDOW_FOLDER", nullptr);
-    EXPECT_TRUE(refuses(AF_ERR_NO_GFX, {"no display", "FLASHOVER_WINDOW_FOLDER"}, [] { Window(); }));
+    EXPECT_TRUE(
+        refuses(AF_ERR_NO_GFX, {"no display", "FLASHOVER_WINDOW_FOLDER"}, [] { Window(); }));
 }
 
 TEST_F(Windows, ARealWindowShowsMovesAndHides) {

@@ -42,6 +42,8 @@ TEST_F(Files, JpegIsClose) {
 TEST_F(Files, BadFilesAreNamedAndNothingIsLost) {
     EXPECT_TRUE(refuses(AF_ERR_RUNTIME, {"absent.png", "No such file"},
                         [&] { loadImage(path("absent.png").c_str()); }));
+    EXPECT_TRUE(refuses(AF_ERR_NOT_SUPPORTED, {"absent.doc", "No such file"},
+                        [&] { loadImage(path("absent.doc").c_str()); }));
     flashover::replace_file(path("text.png"), "words");
     EXPECT_TRUE(refuses(AF_ERR_NOT_SUPPORTED, {"text.png", "neither"},
                         [&] { loadImage(path("text.png").c_str()); }));

@@ -29,10 +29,11 @@ Range usable(Range range) {
 }
 
 Range rounded_outwards(Range range) {
-    const double step = std::copysign(round_step(std::abs(range.high - range.low) / 16),
-                                      range.high - range.low);
+    const double step =
+        std::copysign(round_step(std::abs(range.high - range.low) / 16), range.high - range.low);
     constexpr double slack = 1e-4;  // 0.1 in f32 is a little more than 0.1
-    return {std::floor(range.low / step + slack) * step, std::ceil(range.high / step - slack) * step};
+    return {std::floor(range.low / step + slack) * step,
+            std::ceil(range.high / step - slack) * step};
 }
 
 bool has_one_floating_conversion(std::string_view format) {
@@ -42,7 +43,8 @@ bool has_one_floating_conversion(std::string_view format) {
         return count;
     };
     int conversions = 0;
-    for (size_t at = 0; (at = format.find('%')) != std::string_view::npos; format.remove_prefix(1)) {
+    for (size_t at = 0; (at = format.find('%')) != std::string_view::npos;
+         format.remove_prefix(1)) {
         format.remove_prefix(at + 1);
         if (format.starts_with('%')) continue;
         skip("-+ #0");
@@ -88,7 +90,8 @@ std::vector<Tick> Axis::ticks(double most) const {
     const double step = round_step((high - low) / std::clamp(most, 2.0, 12.0));
     const int digits = 2 + static_cast<int>(std::log10(std::max(-low, high) / step));
     std::vector<Tick> ticks;
-    for (int64_t i = std::ceil(low / step - 1e-6); static_cast<double>(i) <= high / step + 1e-6; ++i) {
+    for (int64_t i = std::ceil(low / step - 1e-6); static_cast<double>(i) <= high / step + 1e-6;
+         ++i) {
         const double value = static_cast<double>(i) * step;
         ticks.push_back({fraction(value), format_.empty()
                                               ? fmt::format("{:.{}g}", value, std::max(digits, 7))

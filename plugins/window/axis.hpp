@@ -3,7 +3,6 @@
 
 #include "ops/graphics/window.hpp"
 
-
 namespace flashover::graphics {
 
 struct Tick {

@@ -47,7 +47,9 @@ public:
     void changed() const { cairo_surface_mark_dirty(surface()); }
 
     void set_color(Color color) const;
-    void add_box(Box box) const { cairo_rectangle(*this, box.left, box.top, box.width, box.height); }
+    void add_box(Box box) const {
+        cairo_rectangle(*this, box.left, box.top, box.width, box.height);
+    }
     void add_line(Spot from, Spot to) const;
 
     double width_of(const std::string& text) const;

@@ -21,7 +21,8 @@ void fit(Axes& axes, const std::vector<Series>& all) {
                 data = {std::min(data.low, 0.0), std::max(data.high, 0.0)};
         }
         const bool has_arrows = std::ranges::count(all, Series::Kind::Arrows, &Series::kind) > 0;
-        const double margin = has_arrows && data.low < data.high ? data.high / 25 - data.low / 25 : 0;
+        const double margin =
+            has_arrows && data.low < data.high ? data.high / 25 - data.low / 25 : 0;
         axes[axis].fit({data.low - margin, data.high + margin});
     }
 }
@@ -45,7 +46,8 @@ View flat_view(const Axes& axes, Box box) {
     // Lines one pixel wide are sharp on the pixels' centres.
     box = {std::floor(box.left) + 0.5, std::floor(box.top) + 0.5, std::floor(box.width),
            std::floor(box.height)};
-    return {axes, 2, box, {box.left, box.top + box.height}, {{{box.width, 0}, {0, -box.height}, {}}}};
+    return {
+        axes, 2, box, {box.left, box.top + box.height}, {{{box.width, 0}, {0, -box.height}, {}}}};
 }
 
 /// From 30 degrees around and 30 degrees above, with the corner at high x and low y nearest.
@@ -98,10 +100,11 @@ void paint_wall(const Canvas& canvas, const View& view, const Ticks& ticks, int 
     cairo_stroke(canvas);
 }
 
-void paint_labels(const Canvas& canvas, const View& view, const std::vector<Tick>& ticks, int axis) {
+void paint_labels(const Canvas& canvas, const View& view, const std::vector<Tick>& ticks,
+                  int axis) {
     const bool is_upright = axis == view.dimensions - 1, is_on_right = axis == 1 && !is_upright;
     const Spot start = is_on_right ? view.origin + view.edges[0] : view.origin;
-    const Spot side = is_upright ? Spot{-1, 0}
+    const Spot side = is_upright             ? Spot{-1, 0}
                       : is_on_right          ? Spot{1, 0.6}
                       : view.dimensions == 3 ? Spot{-0.6, 1}
                                              : Spot{0, 1};

@@ -29,7 +29,8 @@ Color to_color(Shade shade) {
         shade.chroma *= 0.99;
     Color color = 0;
     for (const double light : linear_rgb(shade)) {
-        const double level = light < 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
+        const double level =
+            light < 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
         color = color << 8 | std::lround(255 * std::clamp(level, 0.0, 1.0));
     }
     return color;
@@ -39,11 +40,11 @@ Color to_color(Shade shade) {
 std::vector<Shade> path_of(ColorMap map) {
     switch (map) {
     case ColorMap::Spectrum:
-        return {{0.2, 0.1, 305}, {0.5, 0.15, 262}, {0.74, 0.1, 200}, {0.82, 0.16, 140},
-                {0.88, 0.15, 100}, {0.7, 0.16, 48}, {0.45, 0.18, 27}};
+        return {{0.2, 0.1, 305},   {0.5, 0.15, 262}, {0.74, 0.1, 200}, {0.82, 0.16, 140},
+                {0.88, 0.15, 100}, {0.7, 0.16, 48},  {0.45, 0.18, 27}};
     case ColorMap::Colors:
-        return {{0.63, 0.19, 28}, {0.88, 0.15, 100}, {0.76, 0.16, 148}, {0.72, 0.1, 215},
-                {0.52, 0.17, 268}, {0.65, 0.24, 328}};
+        return {{0.63, 0.19, 28}, {0.88, 0.15, 100}, {0.76, 0.16, 148},
+                {0.72, 0.1, 215}, {0.52, 0.17, 268}, {0.65, 0.24, 328}};
     case ColorMap::Red: return {{0, 0, 28}, {0.55, 0.21, 28}, {0.97, 0.02, 35}};
     case ColorMap::Mood: return {{0.2, 0.06, 230}, {0.55, 0.17, 300}, {0.92, 0.07, 400}};
     case ColorMap::Heat: return {{0, 0, 25}, {0.5, 0.17, 29}, {0.8, 0.15, 72}, {1, 0.02, 110}};
@@ -64,11 +65,13 @@ std::array<Color, 256> compute(ColorMap map) {
         const double along = level / 255.0 * static_cast<double>(path.size() - 1);
         const size_t step = std::min<size_t>(along, path.size() - 2);
         const auto mix = [&](double Shade::*part) {
-            return std::lerp(path[step].*part, path[step + 1].*part, along - static_cast<double>(step));
+            return std::lerp(path[step].*part, path[step + 1].*part,
+                             along - static_cast<double>(step));
         };
-        colors[level] = map == ColorMap::Grey
-                            ? level * 0x10101
-                            : to_color({mix(&Shade::lightness), mix(&Shade::chroma), mix(&Shade::hue)});
+        colors[level] =
+            map == ColorMap::Grey
+                ? level * 0x10101
+                : to_color({mix(&Shade::lightness), mix(&Shade::chroma), mix(&Shade::hue)});
     }
     return colors;
 }
@@ -84,7 +87,8 @@ const std::array<Color, 256>& colors_of(ColorMap map) {
 
 Color series_color(size_t number) {
     constexpr double golden_angle = 137.5;  // keeps any number of hues apart
-    return to_color({number % 2 == 0 ? 0.54 : 0.68, 0.17, 255 + golden_angle * static_cast<double>(number)});
+    return to_color(
+        {number % 2 == 0 ? 0.54 : 0.68, 0.17, 255 + golden_angle * static_cast<double>(number)});
 }
 
 }  // namespace flashover::graphics

@@ -88,7 +88,8 @@ private:
         for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
             const bool is_key = event.type == SDL_KEYDOWN;
             if (!is_key && event.type != SDL_WINDOWEVENT) continue;
-            SDL_Window* window = SDL_GetWindowFromID(is_key ? event.key.windowID : event.window.windowID);
+            SDL_Window* window =
+                SDL_GetWindowFromID(is_key ? event.key.windowID : event.window.windowID);
             auto* owner = static_cast<Desktop*>(SDL_GetWindowData(window, "flashover"));
             if (owner == nullptr) continue;
             if (is_key ? event.key.keysym.sym == SDLK_ESCAPE

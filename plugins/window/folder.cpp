@@ -36,7 +36,8 @@ public:
         if (is_closed()) return;
         const std::string path = folder_ / fmt::format("window{}-{:06}.png", number_, ++frames_);
         if (cairo_surface_write_to_png(frame.surface(), path.c_str()) != CAIRO_STATUS_SUCCESS)
-            fail(Cause::File, "cannot write '{}': {}", path, std::generic_category().message(errno));
+            fail(Cause::File, "cannot write '{}': {}", path,
+                 std::generic_category().message(errno));
     }
 
 private:

@@ -129,7 +129,8 @@ void paint_markers(const Canvas& canvas, const View& view, const Series& series,
         const Point place = view.in_cube(point);
         if (!is_inside(place)) continue;
         const Spot spot = view.on_canvas(place);
-        const int x = std::clamp<int>(spot.x, 0, width - 1), y = std::clamp<int>(spot.y, 0, height - 1);
+        const int x = std::clamp<int>(spot.x, 0, width - 1),
+                  y = std::clamp<int>(spot.y, 0, height - 1);
         if (is_stamped[y * width + x]) continue;
         is_stamped[y * width + x] = true;
         cairo_set_source_surface(canvas, stamp.surface(), x - stamp_reach, y - stamp_reach);
@@ -148,7 +149,8 @@ void paint_bars(const Canvas& canvas, const View& view, const Series& series) {
     for (const Point& bar : series.points) {
         if (!is_finite(bar)) continue;
         const double middle = view.axes[0].fraction(bar[0]);
-        if (std::abs(middle - 0.5) > 0.5 + std::abs(series.bar_width / view.axes[0].span()) / 2) continue;
+        if (std::abs(middle - 0.5) > 0.5 + std::abs(series.bar_width / view.axes[0].span()) / 2)
+            continue;
         const Spot a = corner(bar[0] - series.bar_width / 2, 0);
         const Spot b = corner(bar[0] + series.bar_width / 2, bar[1]);
         const double width = std::abs(b.x - a.x);

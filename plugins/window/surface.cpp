@@ -21,7 +21,8 @@ double light_on(const Point& left, const Point& right, const Point& front, const
         normal[i] = (right[j] - left[j]) * (back[k] - front[k]) -
                     (right[k] - left[k]) * (back[j] - front[j]);
     }
-    const double facing = std::abs(dot(normal, {-0.2, -0.55, 0.81})) / std::sqrt(dot(normal, normal));
+    const double facing =
+        std::abs(dot(normal, {-0.2, -0.55, 0.81})) / std::sqrt(dot(normal, normal));
     return std::isfinite(facing) ? 0.55 + 0.45 * facing : 1;
 }
 
@@ -95,7 +96,9 @@ void paint_surface(const Canvas& canvas, const View& view, const Series& series)
         mesh.push_back({place, view.on_canvas(place) - layer.corner()});
     }
     for (int64_t i = 0; i < count; ++i) {
-        const auto near = [&](bool exists, int64_t step) { return mesh[exists ? i + step : i].place; };
+        const auto near = [&](bool exists, int64_t step) {
+            return mesh[exists ? i + step : i].place;
+        };
         mesh[i].light = light_on(near(i % rows > 0, -1), near(i % rows + 1 < rows, 1),
                                  near(i >= rows, -rows), near(i + rows < count, rows));
     }

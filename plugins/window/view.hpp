@@ -39,7 +39,9 @@ inline bool is_inside(const Point& place) {
 
 inline bool is_finite(const Point& point) { return std::isfinite(point[0] + point[1] + point[2]); }
 
-inline double dot(const Point& a, const Point& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+inline double dot(const Point& a, const Point& b) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
 
 inline Point between(const Point& a, const Point& b, double t) {
     return {std::lerp(a[0], b[0], t), std::lerp(a[1], b[1], t), std::lerp(a[2], b[2], t)};

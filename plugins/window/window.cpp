@@ -22,8 +22,8 @@ struct Cell {
 
 Size to_size(int64_t width, int64_t height) {
     if (std::min(width, height) < 1 || std::max(width, height) > longest_side)
-        fail(Cause::Argument, "a window cannot be {} by {} pixels: each side is from 1 to {}", width,
-             height, longest_side);
+        fail(Cause::Argument, "a window cannot be {} by {} pixels: each side is from 1 to {}",
+             width, height, longest_side);
     return {static_cast<int>(width), static_cast<int>(height)};
 }
 
@@ -38,7 +38,8 @@ Canvas to_canvas(const ops::Pixels& image, ColorMap map) {
             const auto part = [&](int i) { return (from[i] * from[3] + 127U) / 255; };
             *to++ = uint32_t{from[3]} << 24 | part(0) << 16 | part(1) << 8 | part(2);
         } else {
-            *to++ = opaque | (channels == 1 ? colors[from[0]] : from[0] << 16 | from[1] << 8 | from[2]);
+            *to++ =
+                opaque | (channels == 1 ? colors[from[0]] : from[0] << 16 | from[1] << 8 | from[2]);
         }
     }
     canvas.changed();
@@ -69,7 +70,8 @@ void paint_cell(const Canvas& canvas, Box box, Cell& cell) {
     canvas.add_box(box);
     cairo_clip(canvas);
     if (!cell.title.empty() && box.height > 2 * title_room) {
-        canvas.write(cell.title, {box.left + box.width / 2, box.top + title_room / 2}, {}, title_size);
+        canvas.write(cell.title, {box.left + box.width / 2, box.top + title_room / 2}, {},
+                     title_size);
         box = box.without(0, title_room, 0, 0);
     }
     if (cell.image && !box.is_empty()) paint_image(canvas, box, *cell.image);
@@ -107,13 +109,15 @@ public:
     }
 
     void set_limits(Place place, const std::vector<Range>& limits, bool is_exact) override {
-        change_axes(place, limits.size(), [&](Axis& axis, size_t i) { axis.fix(limits[i], is_exact); });
+        change_axes(place, limits.size(),
+                    [&](Axis& axis, size_t i) { axis.fix(limits[i], is_exact); });
     }
     void set_axis_titles(Place place, const std::vector<std::string>& titles) override {
         change_axes(place, titles.size(), [&](Axis& axis, size_t i) { axis.title = titles[i]; });
     }
     void set_label_formats(Place place, const std::vector<std::string>& formats) override {
-        change_axes(place, formats.size(), [&](Axis& axis, size_t i) { axis.set_format(formats[i]); });
+        change_axes(place, formats.size(),
+                    [&](Axis& axis, size_t i) { axis.set_format(formats[i]); });
     }
 
     void draw(Place place, const std::string& title, const ops::Pixels& image,

@@ -62,7 +62,9 @@ Choice to_choice(unsigned number, unsigned count, const char* noun) {
     return static_cast<Choice>(number);
 }
 
-Marker to_marker(af_marker_type marker) { return to_choice<Marker>(marker, marker_count, "marker"); }
+Marker to_marker(af_marker_type marker) {
+    return to_choice<Marker>(marker, marker_count, "marker");
+}
 
 Coordinates triples_of(const Array& points) {
     if (points.extent(1) == 3) return columns_of(points);
@@ -156,13 +158,16 @@ af_err af_draw_scatter_nd(af_window window, af_array points, af_marker_type mark
 
 af_err af_draw_scatter_2d(af_window window, af_array x, af_array y, af_marker_type marker,
                           const af_cell* cell) {
-    return draw(__func__, window, cell, [&] { return markers({get(x), get(y)}, to_marker(marker)); });
+    return draw(__func__, window, cell, [&] {
+        return markers({get(x), get(y)}, to_marker(marker));
+    });
 }
 
 af_err af_draw_scatter_3d(af_window window, af_array x, af_array y, af_array z,
                           af_marker_type marker, const af_cell* cell) {
-    return draw(__func__, window, cell,
-                [&] { return markers({get(x), get(y), get(z)}, to_marker(marker)); });
+    return draw(__func__, window, cell, [&] {
+        return markers({get(x), get(y), get(z)}, to_marker(marker));
+    });
 }
 
 af_err af_draw_scatter(af_window window, af_array x, af_array y, af_marker_type marker,
@@ -194,13 +199,16 @@ af_err af_draw_vector_field_nd(af_window window, af_array points, af_array direc
 
 af_err af_draw_vector_field_2d(af_window window, af_array x, af_array y, af_array dx, af_array dy,
                                const af_cell* cell) {
-    return draw(__func__, window, cell, [&] { return arrows({get(x), get(y)}, {get(dx), get(dy)}); });
+    return draw(__func__, window, cell, [&] {
+        return arrows({get(x), get(y)}, {get(dx), get(dy)});
+    });
 }
 
 af_err af_draw_vector_field_3d(af_window window, af_array x, af_array y, af_array z, af_array dx,
                                af_array dy, af_array dz, const af_cell* cell) {
-    return draw(__func__, window, cell,
-                [&] { return arrows({get(x), get(y), get(z)}, {get(dx), get(dy), get(dz)}); });
+    return draw(__func__, window, cell, [&] {
+        return arrows({get(x), get(y), get(z)}, {get(dx), get(dy), get(dz)});
+    });
 }
 
 af_err af_set_axes_limits_compute(af_window window, af_array x, af_array y, af_array z, bool exact,
@@ -214,8 +222,9 @@ af_err af_set_axes_limits_compute(af_window window, af_array x, af_array y, af_a
 
 af_err af_set_axes_limits_2d(af_window window, float x_low, float x_high, float y_low, float y_high,
                              bool exact, const af_cell* cell) {
-    return set_limits(__func__, window, exact, cell,
-                      [&] { return std::vector{Range{x_low, x_high}, Range{y_low, y_high}}; });
+    return set_limits(__func__, window, exact, cell, [&] {
+        return std::vector{Range{x_low, x_high}, Range{y_low, y_high}};
+    });
 }
 
 af_err af_set_axes_limits_3d(af_window window, float x_low, float x_high, float y_low, float y_high,
@@ -233,6 +242,7 @@ af_err af_set_axes_titles(af_window window, const char* x, const char* y, const 
 
 af_err af_set_axes_label_format(af_window window, const char* x, const char* y, const char* z,
                                 const af_cell* cell) {
-    return with_window(__func__, window,
-                       [&](Window& it) { it.set_label_formats(place_of(cell), for_axes(x, y, z)); });
+    return with_window(__func__, window, [&](Window& it) {
+        it.set_label_formats(place_of(cell), for_axes(x, y, z));
+    });
 }

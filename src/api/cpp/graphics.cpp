@@ -23,7 +23,9 @@ Window::~Window() {
 }
 
 void Window::setPos(unsigned x, unsigned y) { check(af_set_position(handle_, x, y)); }
-void Window::setSize(unsigned width, unsigned height) { check(af_set_size(handle_, width, height)); }
+void Window::setSize(unsigned width, unsigned height) {
+    check(af_set_size(handle_, width, height));
+}
 void Window::setTitle(const char* title) { check(af_set_title(handle_, title)); }
 void Window::setVisibility(bool is_visible) { check(af_set_visibility(handle_, is_visible)); }
 bool Window::close() { return call(af_is_window_closed, handle_); }
@@ -36,7 +38,9 @@ void Window::show() {
 void Window::setColorMap(ColorMap colors) { colors_ = colors; }
 void Window::image(const array& pixels, const char* title) { inCell(title, af_draw_image, pixels); }
 
-void Window::plot(const array& points, const char* title) { inCell(title, af_draw_plot_nd, points); }
+void Window::plot(const array& points, const char* title) {
+    inCell(title, af_draw_plot_nd, points);
+}
 void Window::plot(const array& x, const array& y, const char* title) {
     inCell(title, af_draw_plot_2d, x, y);
 }

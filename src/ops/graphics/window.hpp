@@ -8,7 +8,19 @@
 namespace flashover::graphics {
 
 // These two are numbered as in ArrayFire's ABI.
-enum class ColorMap { Grey, Spectrum, Colors, Red, Mood, Heat, Blue, Inferno, Magma, Plasma, Viridis };
+enum class ColorMap {
+    Grey,
+    Spectrum,
+    Colors,
+    Red,
+    Mood,
+    Heat,
+    Blue,
+    Inferno,
+    Magma,
+    Plasma,
+    Viridis
+};
 enum class Marker { None, Point, Circle, Square, Triangle, Cross, Plus, Star };
 constexpr int color_map_count = 11, marker_count = 8;
 

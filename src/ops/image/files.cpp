@@ -31,7 +31,7 @@ ImageFormat format_of_contents(std::string_view file) {
     fail(Cause::Unsupported, "it is neither PNG, JPEG, TIFF, BMP nor PNM");
 }
 
-ImageFormat format_of_name(const std::filesystem::path& path) {
+std::optional<ImageFormat> format_of_name(const std::filesystem::path& path) {
     static constexpr std::array<std::pair<const char*, ImageFormat>, 11> endings{{{".png", Png},
                                                                                   {".jpg", Jpeg},
                                                                                   {".jpeg", Jpeg},
@@ -45,11 +45,11 @@ ImageFormat format_of_name(const std::filesystem::path& path) {
                                                                                   {".pnm", Pnm}}};
     for (const auto& [ending, format] : endings)
         if (strcasecmp(path.extension().c_str(), ending) == 0) return format;
-    fail(Cause::Unsupported, "its name does not end in .png, .jpg, .tif, .bmp, .pgm or .ppm");
+    return std::nullopt;
 }
 
-[[noreturn]] void fail_with_errno() {
-    fail(Cause::File, "{}", std::generic_category().message(errno));
+[[noreturn]] void fail_with(Cause cause, int code) {
+    fail(cause, "{}", std::generic_category().message(code));
 }
 
 /// Looks at the start first, so that a film or an endless device is refused at once.
@@ -57,14 +57,16 @@ std::string read_image_file(const std::string& path) {
     constexpr uint64_t most_bytes = uint64_t{1} << 33;
     const std::unique_ptr<std::FILE, void (*)(std::FILE*)> file(
         std::fopen(path.c_str(), "rbe"), [](std::FILE* open) { std::fclose(open); });
-    if (!file) fail_with_errno();
+    // With no contents to go by, the name says whether the format is supported.
+    if (const int code = errno; !file)
+        fail_with(format_of_name(path) ? Cause::File : Cause::Unsupported, code);
     std::string contents;
     const auto read_to = [&](uint64_t size) {
         if (size > most_bytes) fail(Cause::File, "it is larger than the limit of 8 GiB");
         const size_t held = contents.size();
         contents.resize(size);
         contents.resize(held + std::fread(&contents[held], 1, size - held, file.get()));
-        if (std::ferror(file.get()) != 0) fail_with_errno();
+        if (std::ferror(file.get()) != 0) fail_with(Cause::File, errno);
     };
     read_to(8);
     format_of_contents(contents);
@@ -130,8 +132,11 @@ std::string encode_image(const Array& image, ImageFormat format) {
 }
 
 void save_image(const std::string& path, const Array& image) {
-    replace_file(
-        path, naming_file("save", path, [&] { return encode_image(image, format_of_name(path)); }));
+    const auto encode = [&] {
+        if (const auto format = format_of_name(path)) return encode_image(image, *format);
+        fail(Cause::Unsupported, "its name does not end in .png, .jpg, .tif, .bmp, .pgm or .ppm");
+    };
+    replace_file(path, naming_file("save", path, encode));
 }
 
 }  // namespace flashover::ops
