@@ -96,7 +96,8 @@ public:
     void setAxesTitles(const char* x = "X-Axis", const char* y = "Y-Axis", const char* z = nullptr);
 
     /// Each is text with one of printf's %f, %e or %g. "4.1%f" means "%4.1f".
-    void setAxesLabelFormat(const char* x = "4.1%f", const char* y = "4.1%f", const char* z = nullptr);
+    void setAxesLabelFormat(const char* x = "4.1%f", const char* y = "4.1%f",
+                            const char* z = nullptr);
 
 private:
     /// Calls a C function whose last parameter is the cell.

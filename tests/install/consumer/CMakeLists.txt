@@ -1,0 +1,25 @@
+# A project that uses Flashover: installed or, given REPOSITORY, fetched.
+cmake_minimum_required(VERSION 3.25)
+project(Consumer C CXX)
+
+if(REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(Flashover GIT_REPOSITORY ${REPOSITORY} GIT_TAG ${COMMIT})
+  FetchContent_MakeAvailable(Flashover)
+else()
+  find_package(ArrayFire 3.8 REQUIRED COMPONENTS CPU CUDA OpenCL oneAPI Unified)
+  if(NOT EXISTS "${ArrayFire_INCLUDE_DIRS}/arrayfire.h" OR NOT TARGET "${ArrayFire_LIBRARIES}")
+    message(FATAL_ERROR "ArrayFire's variables are wrong")
+  endif()
+  find_package(Flashover 0.1 REQUIRED)
+endif()
+
+add_executable(sum sum.c)
+target_link_libraries(sum PRIVATE Flashover::Flashover)
+
+add_library(backend OBJECT backend.cpp)
+target_link_libraries(backend PRIVATE ArrayFire::af)
+foreach(library afcpu afcuda afopencl afoneapi)
+  add_executable(with_${library})
+  target_link_libraries(with_${library} PRIVATE ArrayFire::${library} backend)
+endforeach()
