@@ -12,7 +12,7 @@ struct Prepared {
     std::shared_ptr<graph::Storage> storage;
 };
 
-/// Where a stored array lies.
+/// Where an array lies, if it is stored.
 std::pair<std::shared_ptr<graph::Storage>, Layout> locate(const Array& array) {
     const std::lock_guard lock(graph::mutex());
     return {array.node()->storage, array.node()->layout()};
@@ -53,8 +53,13 @@ Shape batched(const Array& array, int64_t rows, int64_t columns) {
 
 bool suits_matrix_library(const Array& left, const Array& right) {
     const runtime::LinearAlgebra* library = left.device().linear_algebra;
+    int64_t largest = elements(batched(left, left.extent(0), right.extent(1)));
+    for (const Array* operand : {&left, &right}) {
+        const auto storage = locate(*operand).first;
+        largest = std::max({largest, operand->elements(), storage ? storage->buffer.bytes() / size_of(left.type()) : 0});
+    }
     return library != nullptr && is_floating(left.type()) &&
-           (left.type() != DType::F16 || library->multiplies_halves()) &&
+           library->multiplies(left.type(), largest) &&
            std::max({left.extent(0), left.extent(1), right.extent(1), batch_count(left)}) <=
                INT32_MAX;
 }

@@ -78,8 +78,9 @@ class LinearAlgebra {
 public:
     virtual ~LinearAlgebra() = default;
 
-    /// Whether it also multiplies f16, with sums in f32.
-    virtual bool multiplies_halves() const { return false; }
+    /// Asked of a floating type, and of the most elements that a buffer would have. The sums of f16
+    /// must be in f32.
+    virtual bool multiplies(DType type, int64_t) const { return type != DType::F16; }
     virtual void multiply(const MatrixProduct& product) = 0;
 
     /// False, with nothing done, if it lacks the routine.

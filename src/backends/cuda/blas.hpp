@@ -12,7 +12,7 @@ class Blas final : public runtime::LinearAlgebra {
 public:
     explicit Blas(runtime::Device& device) : device_(device) {}
 
-    bool multiplies_halves() const override { return true; }
+    bool multiplies(DType, int64_t) const override { return true; }
     void multiply(const runtime::MatrixProduct& product) override;
     bool factorise(const runtime::Factoring& job) override;
 
