@@ -1,7 +1,9 @@
 // gemm, dot products, chains and norms.
+#include "backends/opencl/blas.hpp"
 #include "host_matrices.hpp"
 
 #include <af/blas.h>
+#include <af/device.h>
 #include <af/lapack.h>
 
 using namespace af;
@@ -37,7 +39,7 @@ TEST_P(Backends, GemmScalesAndAccumulates) {
         });
     };
     const array original = before.upload();
-    array sum = original, ignored = constant(std::nan(""), before.dims, c32);
+    const array sum = original.T().T(), ignored = constant(std::nan(""), before.dims, c32);
     ASSERT_EQ(gemm(sum.get(), beta), AF_SUCCESS);
     EXPECT_TRUE(matches(sum, expected({0, -3})));
     EXPECT_TRUE(matches(original, before));
@@ -57,6 +59,50 @@ TEST_P(Backends, GemmScalesAndAccumulates) {
 TEST_P(Backends, ProductsOfSignedBytesDoNotWrap) {
     const array x = constant(100, 1, 3, s8);
     EXPECT_TRUE(matches(matmulNT(x, x), matrix_of(1, {30000})));
+}
+
+TEST_P(Backends, ProductsThroughClblast) {
+    if (GetParam() != "opencl") GTEST_SKIP() << "CLBlast serves OpenCL alone";
+    if (!has_time()) GTEST_SKIP() << "CLBlast is slow to start here, so only a full run has it";
+    flashover::runtime::Device& device = flashover::api::active_device();
+    flashover::backends::opencl::Blas blas(device);
+    if (!blas.multiplies(flashover::DType::F32, 1)) GTEST_SKIP() << "CLBlast is not installed";
+    // A device that is a CPU would not use it.
+    auto* const before = std::exchange(device.linear_algebra, &blas);
+    for (dtype type : {f32, c64}) {
+        const Table a = Table::random(random, dim4(19, 45, 2), type, true),
+                    b = Table::random(random, dim4(19, 37), type, true);
+        const array left = a.upload(), right = disguised(b, Disguise::Pitched);
+        stored(constant(std::nan(""), 45, 37, 2, type));  // the result reuses this buffer
+        const Meter meter;
+        EXPECT_TRUE(matches(matmulTN(left, right), converted(transposed(a) * b, type)));
+        EXPECT_EQ(meter.launches(), 0);
+    }
+    device.linear_algebra = before;
+}
+
+TEST_P(Backends, InPlaceResultsReachExposedMemory) {
+    if (GetParam() != "cpu") GTEST_SKIP() << "only the CPU's memory can be read directly";
+    array x = matrix_of(2, {4, 0, 2, 2}).upload();
+    void* address = nullptr;
+    ASSERT_EQ(af_get_device_ptr(&address, x.get()), AF_SUCCESS);
+    auto seen = [&] {
+        return std::vector(static_cast<float*>(address), static_cast<float*>(address) + 4);
+    };
+    transposeInPlace(x);
+    EXPECT_EQ(seen(), (std::vector<float>{4, 2, 0, 2}));
+    EXPECT_EQ(choleskyInPlace(x, false), 0);
+    EXPECT_EQ(seen(), (std::vector<float>{2, 1, 0, 1}));
+    array pivot;
+    luInPlace(pivot, x);
+    EXPECT_EQ(seen(), (std::vector<float>{2, 0.5, 0, 1}));
+
+    const array other(2, 2), turned = x.T();
+    ASSERT_EQ(af_write_array(other.get(), address, x.bytes(), afDevice), AF_SUCCESS);
+    static_cast<float*>(address)[1] = 9;
+    EXPECT_TRUE(holds(other, {2, 0.5, 0, 1}));
+    EXPECT_TRUE(holds(turned, {2, 0, 0.5, 1}));
+    EXPECT_EQ(af_unlock_array(x.get()), AF_SUCCESS);
 }
 
 TEST_P(Backends, DotProducts) {

@@ -2,6 +2,7 @@
 #include "host_matrices.hpp"
 
 #include <af/blas.h>
+#include <af/device.h>
 #include <af/lapack.h>
 #include <af/sparse.h>
 
@@ -20,11 +21,6 @@ Table thinned(Random& random, const dim4& dims, dtype type, int one_in = 4) {
 
 array integers(const std::vector<int>& values) { return array(std::ssize(values), values.data()); }
 array floats(const std::vector<float>& values) { return array(std::ssize(values), values.data()); }
-
-bool is_sparse(const array& x) {
-    bool answer = false;
-    return af_is_sparse(&answer, x.get()) == AF_SUCCESS && answer;
-}
 
 struct Entries {
     int height, width;
@@ -107,7 +103,7 @@ TEST_P(Backends, SparseArraysConvertAndTranspose) {
             if (!sampled()) continue;
             const Table table = thinned(random, dims, type, 2);
             const array x = sparse(table.upload(), pick(random, formats));
-            EXPECT_TRUE(is_sparse(x) && !is_sparse(dense(x)));
+            EXPECT_TRUE(x.issparse() && !dense(x).issparse());
             EXPECT_TRUE(matches(x, table)) << "host() gives the dense values";
             EXPECT_TRUE(matches(sparseConvertTo(x, pick(random, formats)).copy(), table));
             EXPECT_TRUE(matches(x.as(c64), converted(table, c64)));
@@ -133,6 +129,8 @@ TEST_P(Backends, RepeatedSparseEntriesAreSummed) {
     const array unordered =
         sparse(2, 3, floats({1, 2, 4, 8}), integers({0, 3, 4}), integers({2, 0, 2, 1}));
     EXPECT_TRUE(holds(unordered, {2, 0, 0, 8, 5, 0}));
+    const array twice = sparse(2, 3, floats({1, 2, 4}), integers({0, 1, 3}), integers({2, 1, 1}));
+    EXPECT_TRUE(holds(twice * twice, {0, 0, 0, 36, 1, 0}));
     EXPECT_TRUE(holds(unordered * unordered, {4, 0, 0, 64, 25, 0}));
 }
 
@@ -148,7 +146,7 @@ TEST_P(Backends, SparseArithmetic) {
                         y = sparse(b.upload(), pick(random, formats));
             auto check = [&](const array& result, bool stays_sparse, const Table& other,
                              auto apply) {
-                EXPECT_EQ(is_sparse(result), stays_sparse);
+                EXPECT_EQ(result.issparse(), stays_sparse);
                 EXPECT_TRUE(!stays_sparse || sparseGetStorage(result) == format);
                 EXPECT_TRUE(matches(result, Table(dims, type, [&](const Place& at) {
                                         return apply(a[at], other[at]);
@@ -176,7 +174,7 @@ TEST_P(Backends, SparseMatrixProducts) {
             const array x = sparse(a.upload(), pick(random, formats)), y = sparse(b.upload());
             EXPECT_TRUE(matches(matmul(x, b.upload()), expected));
             EXPECT_TRUE(matches(matmul(x, y), expected));
-            EXPECT_TRUE(is_sparse(matmul(x, y)));
+            EXPECT_TRUE(matmul(x, y).issparse());
             EXPECT_TRUE(matches(matmul(a.upload(), y), expected));
             EXPECT_TRUE(
                 matches(matmul(sparse(adjoint(a).upload()), b.upload(), AF_MAT_CTRANS), expected));
@@ -256,6 +254,18 @@ TEST_P(Backends, SparseArraysAreValues) {
     transposeInPlace(turned);
     EXPECT_TRUE(holds(turned, {0, 1, 2, 0}));
     EXPECT_TRUE(holds(x, {0, 2, 1, 0}));
+}
+
+TEST_P(Backends, SparseArraysFromDeviceMemory) {
+    if (GetParam() == "simulated_gpu") GTEST_SKIP() << "the interpreter has no memory to share";
+    const Arrays parts{floats({1, 2}), integers({0, 1, 2}), integers({1, 0})};
+    std::array<void*, 3> memory{};
+    for (size_t i = 0; i < parts.size(); ++i)
+        ASSERT_EQ(af_get_device_ptr(&memory[i], parts[i].get()), AF_SUCCESS);
+    const array x = sparse(2, 2, 2, memory[0], static_cast<int*>(memory[1]),
+                           static_cast<int*>(memory[2]), f32, AF_STORAGE_CSR, afDevice);
+    for (const array& part : parts) EXPECT_EQ(af_unlock_array(part.get()), AF_SUCCESS);
+    EXPECT_TRUE(holds(matmul(x, floats({10, 100})), {100, 20}));
 }
 
 TEST_P(Backends, BadSparseArraysAreRefused) {

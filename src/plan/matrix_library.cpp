@@ -56,7 +56,8 @@ bool suits_matrix_library(const Array& left, const Array& right) {
     int64_t largest = elements(batched(left, left.extent(0), right.extent(1)));
     for (const Array* operand : {&left, &right}) {
         const auto storage = locate(*operand).first;
-        largest = std::max({largest, operand->elements(), storage ? storage->buffer.bytes() / size_of(left.type()) : 0});
+        largest = std::max({largest, operand->elements(),
+                            storage ? storage->buffer.bytes() / size_of(left.type()) : 0});
     }
     return library != nullptr && is_floating(left.type()) &&
            library->multiplies(left.type(), largest) &&

@@ -1,6 +1,7 @@
 #include "api/c/sparse.hpp"
 #include "ops/shape/shape.hpp"
 #include "plan/evaluate.hpp"
+#include "plan/exposure.hpp"
 #include "plan/host.hpp"
 #include "plan/patterns.hpp"
 #include "plan/views.hpp"
@@ -49,15 +50,15 @@ af_err af_release_array(af_array x) {
 af_err af_write_array(af_array x, const void* data, size_t bytes, af_source where) {
     return guard(__func__, [&] {
         Array& target = get(x);
-        if (where != afHost)
-            fail(Cause::Unsupported, "only memory on the host can be written from");
         const size_t size = size_of(target.type());
         if (bytes % size != 0 || bytes / size > static_cast<size_t>(target.elements()))
             fail(Cause::Size, "{} bytes are not whole elements within {} of {}", bytes,
                  target.elements(), name(target.type()));
         const auto count = static_cast<int64_t>(bytes / size);
         ops::assign_reshaped(target, {target.elements()}, {{0, count}},
-                             upload(target.device(), target.type(), {count}, data));
+                             where == afHost ? upload(target.device(), target.type(), {count}, data)
+                                             : plan::copy_from_device(
+                                                   target.device(), target.type(), {count}, data));
     });
 }
 

@@ -1,11 +1,13 @@
 #include "api/c/matrices.hpp"
+#include "api/c/reductions.hpp"
 #include "api/c/sparse.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/linear/matmul.hpp"
 #include "ops/linear/matrices.hpp"
 #include "ops/shape/shape.hpp"
 #include "ops/sparse/sparse.hpp"
-#include "plan/host.hpp"
+#include "plan/exposure.hpp"
+#include "plan/views.hpp"
 
 #include <af/blas.h>
 
@@ -23,10 +25,10 @@ Array api::used_as(const Array& x, af_mat_prop use) {
     fail(Cause::Argument, "{} is not a way to read a matrix", static_cast<int>(use));
 }
 
-void api::read_parts(const Array& x, double* real, double* imaginary) {
-    const std::complex<double> value = x.is_empty() ? 0 : plan::first_element(x).value();
-    required(real) = value.real();
-    if (imaginary != nullptr) *imaginary = value.imag();
+void api::overwrite(af_array handle, const Array& value) {
+    Array& target = get(handle);
+    if (target.shape() == value.shape()) return ops::assign(target, {}, value);
+    target = plan::is_exposed(value) ? plan::copy(value) : value;
 }
 
 namespace {
@@ -50,7 +52,7 @@ Array dot(const Array& left, const Array& right, af_mat_prop left_use, af_mat_pr
     const Array first = column(left, left_use), second = column(right, right_use);
     if (left.elements() != right.elements())
         fail(Cause::Size, "the lengths {} and {} differ", left.elements(), right.elements());
-    return left.is_empty() ? first : ops::dot(first, second, 0);
+    return ops::dot(first, second, 0);
 }
 
 Number read_factor(const void* factor, DType type) {
@@ -81,37 +83,41 @@ af_err af_gemm(af_array* c, af_mat_prop left_use, af_mat_prop right_use, const v
             *c = make_handle(result);
             return;
         }
-        Array& target = get(*c);
+        const Array& target = get(*c);
         ops::require_same_type(target, product);
         plan::require_same_device(target, product);
         if (target.shape() != product.shape())
             fail(Cause::Size, "a product of shape {} does not fit an output of shape {}",
                  to_string(product.shape()), to_string(target.shape()));
-        target = kept.value() == 0.0 ? result : ops::add(result, scaled(target, kept));
+        overwrite(*c, kept.value() == 0.0 ? result : ops::add(result, scaled(target, kept)));
     });
 }
 
 af_err af_dot(af_array* out, af_array left, af_array right, af_mat_prop left_use,
               af_mat_prop right_use) {
-    return give(__func__, out, [&] { return dot(get(left), get(right), left_use, right_use); });
+    return give(__func__, out, [&] {
+        const Array sum = dot(get(left), get(right), left_use, right_use);
+        return get(left).is_empty() ? get(left) : sum;
+    });
 }
 
 af_err af_dot_all(double* real, double* imag, af_array left, af_array right, af_mat_prop left_use,
                   af_mat_prop right_use) {
-    return guard(__func__,
-                 [&] { read_parts(dot(get(left), get(right), left_use, right_use), real, imag); });
+    return give_number(__func__, real, imag,
+                       [&] { return dot(get(left), get(right), left_use, right_use); });
 }
 
 af_err af_transpose(af_array* out, af_array x, bool conjugate) {
     return give(__func__, out, [&] {
         if (find_sparse(x) != nullptr) return make_handle(transpose_sparse(x, conjugate));
-        return make_handle(used_as(get(x), conjugate ? AF_MAT_CTRANS : AF_MAT_TRANS));
+        return make_handle(
+            plan::settled(used_as(get(x), conjugate ? AF_MAT_CTRANS : AF_MAT_TRANS)));
     });
 }
 
 af_err af_transpose_inplace(af_array x, bool conjugate) {
     return guard(__func__, [&] {
         if (find_sparse(x) != nullptr) return replace(x, transpose_sparse(x, conjugate));
-        get(x) = used_as(get(x), conjugate ? AF_MAT_CTRANS : AF_MAT_TRANS);
+        overwrite(x, used_as(get(x), conjugate ? AF_MAT_CTRANS : AF_MAT_TRANS));
     });
 }

@@ -1,4 +1,5 @@
 #include "api/c/matrices.hpp"
+#include "api/c/reductions.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/linear/factors.hpp"
 #include "ops/linear/norm.hpp"
@@ -25,7 +26,7 @@ af_err give_all(const char* function, std::initializer_list<af_array*> outs, af_
                 const std::function<Results(const Array&)>& compute) {
     return guard(function, [&] {
         for (af_array* out : outs) required(out);
-        const Array matrices = get(x);
+        const Array& matrices = get(x);
         const Results results =
             matrices.is_empty() ? Results(outs.size(), ops::reshape(matrices, to_shape(0, nullptr)))
                                 : compute(matrices);
@@ -137,7 +138,7 @@ af_err af_lu_inplace(af_array* pivot, af_array x, bool is_lapack_pivot) {
     return give_all(__func__, {pivot}, x, [&](const Array& matrices) {
         const ops::Lu made = ops::lu(matrices);
         Results pivots{is_lapack_pivot ? made.swaps : made.order()};
-        get(x) = made.factors;
+        overwrite(x, made.factors);
         return pivots;
     });
 }
@@ -152,7 +153,7 @@ af_err af_qr(af_array* q, af_array* r, af_array* tau, af_array x) {
 af_err af_qr_inplace(af_array* tau, af_array x) {
     return give_all(__func__, {tau}, x, [&](const Array& matrices) {
         const ops::Qr made = ops::qr(matrices);
-        get(x) = made.factors;
+        overwrite(x, made.factors);
         return Results{made.scales};
     });
 }
@@ -164,7 +165,7 @@ af_err af_cholesky(af_array* factor, int* status, af_array x, bool is_upper) {
 }
 
 af_err af_cholesky_inplace(int* status, af_array x, bool is_upper) {
-    return guard(__func__, [&] { get(x) = cholesky(get(x), required(status), is_upper); });
+    return guard(__func__, [&] { overwrite(x, cholesky(get(x), required(status), is_upper)); });
 }
 
 af_err af_solve(af_array* out, af_array a, af_array b, af_mat_prop options) {
@@ -213,9 +214,9 @@ af_err af_rank(unsigned* out, af_array x, double tolerance) {
 }
 
 af_err af_det(double* real, double* imag, af_array x) {
-    return guard(__func__, [&] {
+    return give_number(__func__, real, imag, [&] {
         const Array& matrix = single_matrix(get(x));
-        read_parts(matrix.is_empty() ? ops::like(matrix, 1) : ops::determinant(matrix), real, imag);
+        return matrix.is_empty() ? ops::like(matrix, 1) : ops::determinant(matrix);
     });
 }
 

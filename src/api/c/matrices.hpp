@@ -8,7 +8,7 @@ namespace flashover::api {
 /// `x` as it is, transposed, conjugated or both.
 Array used_as(const Array& x, af_mat_prop use);
 
-/// Writes the only element of `x`. `imaginary` may be null.
-void read_parts(const Array& x, double* real, double* imaginary);
+/// Gives a handle a new value. Memory that the user can reach takes it too, if it has that shape.
+void overwrite(af_array handle, const Array& value);
 
 }  // namespace flashover::api

@@ -5,6 +5,7 @@
 #include "ops/linear/matrices.hpp"
 #include "ops/shape/shape.hpp"
 #include "ops/sparse/sparse.hpp"
+#include "plan/exposure.hpp"
 #include "plan/host.hpp"
 
 #include <af/sparse.h>
@@ -126,7 +127,8 @@ af_err af_create_sparse_array_from_ptr(af_array* out, dim_t rows, dim_t columns,
         auto take = [&](const void* data, DType of, int64_t length) {
             // With no entries, the starts can only be zeros, and need not be given.
             if (count == 0) return ops::sparse::zeros(active_device(), of, {length});
-            if (where != afHost) fail(Cause::Unsupported, "only memory on the host can be read");
+            if (where == afDevice)
+                return plan::adopt(active_device(), of, {{length}, {1}}, const_cast<void*>(data));
             return plan::from_host(active_device(), of, {length},
                                    &required(static_cast<const char*>(data)));
         };

@@ -21,12 +21,13 @@ Array place_of(const Array& found) { return select(is_absent(found), bitwise_not
 
 Compressed unite(Operator apply, const Compressed& a, const Compressed& b) {
     runtime::Device& device = a.values.device();
-    const Array in_a = partners(b, a), in_b = partners(a, b);
+    const Array in_a = partners(b, a);
     // An entry moves up by the number of those before it that only b has.
     const Array added = starts_of(cast(is_absent(in_a), DType::S32));
     const int64_t count = a.count() + read_integer(part(added, b.count(), 1));
     check_count(count);
-    const Array a_places = add(numbers(device, a.count()), pick(added, place_of(in_b))),
+    const Array shifts = values_up_to(place_of(in_a), part(added, 1, b.count()), a.count() + 1);
+    const Array a_places = add(numbers(device, a.count()), part(shifts, 0, a.count())),
                 b_places = add(place_of(in_a), part(added, 0, b.count()));
     plan::evaluate(std::array{a_places, b_places});
     Array indices = plan::allocate(device, DType::S32, {count});

@@ -33,14 +33,8 @@ bool strictly_ascends(const Array& x) {
 /// Entries that are in order already.
 Compressed assemble(int64_t rows, int64_t columns, const Array& entry_rows, const Array& indices,
                     const Array& values) {
-    Array ends = zeros(values.device(), DType::S32, {rows + 1});
-    if (!values.is_empty()) {
-        const Array one = like(ends, 1);
-        place(ends, select(ends_run(entry_rows), add(entry_rows, one), like(ends, -1)),
-              add(numbers(values.device(), values.elements()), one));
-        // An empty row ends where the one before it does.
-        ends = scan(ends, 0, Running::Greatest);
-    }
+    const Array entries = numbers(values.device(), values.elements()), one = like(entries, 1);
+    const Array ends = values_up_to(add(entry_rows, one), add(entries, one), rows + 1);
     plan::evaluate(std::array{ends, indices, values});
     return {rows, columns, ends, indices, values};
 }
@@ -62,6 +56,29 @@ void search_row(const ir::Task& task) {
     const ir::Variable found(at ^ -1);
     task.when(at < end, [&] { found.set(select(equal(indices({at}).real, column), at, at ^ -1)); });
     task.output(0).set({item}, found.get());
+}
+
+/// Counts each column's entries, and then deals them out. One thread does that sooner than a few
+/// can sort them.
+void deal_by_column(const ir::Task& task) {
+    const ir::Source &starts = task.input(0), &indices = task.input(1);
+    const ir::Sink& next = task.output(0);
+    // Each count goes two places up. Dealing then moves each column's start to that of the next.
+    task.loop(0, indices.extent(0), [&](Value entry) {
+        const Value at = task.as_index(indices({entry}).real) + 2;
+        next.set({at}, {DType::S32, next({at}).real + 1});
+    });
+    task.loop(2, next.extent(0), [&](Value at) {
+        next.set({at}, {DType::S32, next({at}).real + next({at - 1}).real});
+    });
+    task.loop(0, starts.extent(0) - 1, [&](Value row) {
+        task.loop(starts({row}).real, starts({row + 1}).real, [&](Value entry) {
+            const Value at = indices({entry}).real + 1, slot = next({at}).real;
+            next.set({at}, {DType::S32, slot + 1});
+            task.output(1).set({slot}, {DType::S32, convert(row, ir::Scalar::S32)});
+            task.output(2).set({slot}, task.input(2)({entry}));
+        });
+    });
 }
 
 }  // namespace
@@ -105,6 +122,14 @@ Compressed compress(const Array& dense) {
 
 Compressed transpose(const Compressed& x) {
     if (x.count() == 0) return assemble(x.columns, x.rows, x.indices, x.indices, x.values);
+    if (runtime::Device& device = x.values.device(); !device.target.has_thread_groups) {
+        static constexpr ir::Procedure dealing{"deal_by_column", 1, deal_by_column};
+        Array starts = zeros(device, DType::S32, {x.columns + 2}),
+              rows = plan::allocate(device, DType::S32, {x.count()}),
+              values = plan::allocate(device, x.values.type(), {x.count()});
+        plan::run(dealing, {1}, {x.starts, x.indices, x.values}, {starts, rows, values});
+        return {x.columns, x.rows, part(starts, 0, x.columns + 1), rows, values};
+    }
     // The sort is stable, so the rows stay in order within each column.
     const auto [columns, places] = sort_with_places(x.indices, 0, Order::Ascending);
     return assemble(x.columns, x.rows, columns, pick(rows_of(x.starts, x.count()), places),
@@ -116,6 +141,27 @@ Array search(const Compressed& x, const Array& rows, const Array& columns) {
     Array found = plan::allocate(rows.device(), DType::S32, rows.shape());
     plan::run(searching, rows.shape(), {x.starts, x.indices, rows, columns}, {found});
     return found;
+}
+
+bool is_ordered(const Array& starts, const Array& indices) {
+    const int64_t pairs = indices.elements() - 1;
+    if (pairs < 1) return true;
+    // They may fall only where a row begins, so count the falls there and everywhere.
+    auto count = [](const Array& x) { return sum(cast(x, DType::S32), {0}); };
+    const Array firsts = part(starts, 0, starts.elements() - 1), one = like(starts, 1);
+    const Array inner = minimum(maximum(firsts, one), like(starts, static_cast<double>(pairs)));
+    const Array allowed =
+        logical_and(logical_and(firsts, lengths_of(starts)),
+                    less_equal(pick(indices, inner), pick(indices, subtract(inner, one))));
+    const Array falls = less_equal(part(indices, 1, pairs), part(indices, 0, pairs));
+    return read_integer(equal(count(falls), count(allowed))) != 0;
+}
+
+Array values_up_to(const Array& keys, const Array& values, int64_t length) {
+    Array marks = zeros(keys.device(), DType::S32, {length});
+    if (keys.is_empty()) return marks;
+    place(marks, select(ends_run(keys), keys, like(keys, -1)), values);
+    return scan(marks, 0, Running::Greatest);
 }
 
 Array rows_of(const Array& starts, int64_t count) {

@@ -31,6 +31,13 @@ Compressed transpose(const Compressed& x);
 /// entry would take.
 Array search(const Compressed& x, const Array& rows, const Array& columns);
 
+/// Whether the indices strictly ascend within each row. It waits for the device.
+bool is_ordered(const Array& starts, const Array& indices);
+
+/// For each number below `length`, the value of the last key that is no greater, or 0 if there is
+/// none. Neither keys nor values fall, and every key is below `length`.
+Array values_up_to(const Array& keys, const Array& values, int64_t length);
+
 /// The row of each of `count` entries.
 Array rows_of(const Array& starts, int64_t count);
 

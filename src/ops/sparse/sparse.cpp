@@ -6,7 +6,7 @@
 #include "ops/reduce/reduce.hpp"
 #include "ops/shape/shape.hpp"
 #include "plan/collective.hpp"
-#include "plan/evaluate.hpp"
+#include "plan/exposure.hpp"
 #include "plan/matrix_library.hpp"
 #include "plan/views.hpp"
 
@@ -29,7 +29,8 @@ void check_sides(int64_t rows, int64_t columns) {
 
 Array flattened(const Array& x) {
     plan::evaluate(x);
-    Array flat = reshape(x, {x.elements()});
+    // What the user can reach could change after it has been checked.
+    Array flat = reshape(plan::is_exposed(x) ? plan::copy(x) : x, {x.elements()});
     plan::evaluate(flat);
     return flat;
 }
@@ -116,6 +117,8 @@ const Compressed& Sparse::by_rows() const {
     return by_rows_.get([&] {
         if (format_ == Format::Csc || by_columns_.find() != nullptr)
             return transpose(transposed().by_rows());
+        if (format_ == Format::Csr && is_ordered(row_indices_, column_indices_))
+            return Compressed{rows_, columns_, row_indices_, column_indices_, values_};
         return compress(rows_, columns_, entry_rows(), column_indices_, values_);
     });
 }

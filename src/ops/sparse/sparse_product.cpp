@@ -1,17 +1,21 @@
-// The product of two sparse matrices: list every product of two entries, then sort and sum them.
+// The product of two sparse matrices. Short rows are merged. Otherwise every product of two entries
+// is listed, and those are sorted and summed.
 #include "base/error.hpp"
 #include "ops/elementwise/elementwise.hpp"
+#include "ops/elementwise/scalar.hpp"
 #include "ops/linear/matrices.hpp"
+#include "ops/reduce/reduce.hpp"
 #include "ops/shape/assemble.hpp"
 #include "ops/sparse/sparse.hpp"
+#include "plan/collective.hpp"
 #include "plan/evaluate.hpp"
 #include "plan/host.hpp"
-#include "plan/patterns.hpp"
 
 namespace flashover::ops {
 namespace {
 
 using namespace sparse;
+using ir::Value;
 
 std::vector<int64_t> read_integers(const Array& x) {
     std::vector<int64_t> integers(x.elements());
@@ -34,15 +38,7 @@ Compressed multiply_entries(int64_t rows, const Array& entry_rows, const Array& 
     return compress(rows, right.columns, product_rows, columns, products);
 }
 
-}  // namespace
-
-Sparse matmul(const Sparse& left, const Sparse& right) {
-    if (left.columns() != right.rows())
-        fail(Cause::Size, "the shapes {} and {} do not share an inner length",
-             to_string({left.rows(), left.columns()}), to_string({right.rows(), right.columns()}));
-    plan::require_same_device(left.values(), right.values());
-    check_shape({left.rows(), right.columns()});
-    const Compressed &a = left.by_rows(), &b = right.by_rows();
+Compressed multiply_by_sorting(const Compressed& a, const Compressed& b) {
     runtime::Device& device = a.values.device();
     const Array firsts = starts_of(cast(pick(lengths_of(b.starts), a.indices), DType::S64));
     const Array entry_rows = rows_of(a.starts, a.count());
@@ -71,7 +67,92 @@ Sparse matmul(const Sparse& left, const Sparse& right) {
         values.push_back(cast(batch.values, a.values.type()));
         total += batch.count();
     }
-    const Compressed made{a.rows, b.columns, join(starts, 0), join(indices, 0), join(values, 0)};
+    return {a.rows, b.columns, join(starts, 0), join(indices, 0), join(values, 0)};
+}
+
+/// A task merges the rows of the right matrix that one row of the left names, with a cursor in
+/// each. It counts the columns, or if the setting says so writes them.
+void merge_rows(const ir::Task& task) {
+    const ir::Source &starts = task.input(0), &indices = task.input(1),
+                     &right_starts = task.input(2), &right_indices = task.input(3);
+    const ir::Sink &cursors = task.output(0), &heads = task.output(1);
+    const bool writes = task.setting(0) != 0;
+    const Value row = task.index(0), first = starts({row}).real, end = starts({row + 1}).real;
+    const Value none = first.like(INT32_MAX);
+    const ir::Variable least(none), slot(writes ? task.input(6)({row}).real : first.like(0));
+    auto move_to = [&](Value entry, Value cursor) {
+        const Value is_left = cursor < right_starts({indices({entry}).real + 1}).real;
+        cursors.set({entry}, {DType::S32, cursor});
+        heads.set(
+            {entry},
+            {DType::S32, select(is_left, right_indices({select(is_left, cursor, 0)}).real, none)});
+    };
+    task.loop(first, end, [&](Value entry) {
+        move_to(entry, right_starts({indices({entry}).real}).real);
+        least.set(minimum(least.value(), heads({entry}).real));
+    });
+    task.loop_while(
+        [&] { return least.value() < none; },
+        [&] {
+            const Value column = least.value();
+            const ir::Variable total(ir::Element::constant(
+                task.builder(), writes ? task.input(4).type() : DType::F32, 0));
+            least.set(none);
+            task.loop(first, end, [&](Value entry) {
+                task.when(equal(heads({entry}).real, column), [&] {
+                    const Value cursor = cursors({entry}).real;
+                    if (writes)
+                        total.set(scalar::multiply_add(task.input(4)({entry}),
+                                                       task.input(5)({cursor}), total.get()));
+                    move_to(entry, cursor + 1);
+                });
+                least.set(minimum(least.value(), heads({entry}).real));
+            });
+            if (writes) {
+                task.output(2).set({slot.value()}, {DType::S32, column});
+                task.output(3).set({slot.value()}, cast(total.get(), task.output(3).type()));
+            }
+            slot.set(slot.value() + 1);
+        });
+    if (!writes) task.output(2).set({row}, slot.get());
+}
+
+Compressed multiply_by_merging(const Compressed& a, const Compressed& b) {
+    static constexpr ir::Procedure merging{"merge_rows", 200, merge_rows};
+    auto blank = [&](int64_t length, DType type = DType::S32) {
+        return plan::allocate(a.values.device(), type, {length});
+    };
+    Array cursors = blank(a.count()), heads = blank(a.count()), lengths = blank(a.rows);
+    plan::run(merging, {a.rows}, {a.starts, a.indices, b.starts, b.indices},
+              {cursors, heads, lengths}, {0});
+    const int64_t count = read_integer(sum(cast(lengths, DType::S64), {0}));
+    check_count(count);
+    const Array starts = starts_of(lengths), left = widened(a.values), right = widened(b.values);
+    Array indices = blank(count), values = blank(count, a.values.type());
+    plan::run(merging, {a.rows}, {a.starts, a.indices, b.starts, b.indices, left, right, starts},
+              {cursors, heads, indices, values}, {1});
+    return {a.rows, b.columns, starts, indices, values};
+}
+
+/// A merge looks at every cursor for each column that it finds, and one task does a whole row.
+bool suits_merging(const Compressed& a, const Compressed& b) {
+    auto longest = [](const Compressed& x) {
+        return read_integer(greatest(lengths_of(x.starts), {0}));
+    };
+    return a.count() > 0 && b.count() > 0 && longest(a) <= 12 && longest(b) <= 1024;
+}
+
+}  // namespace
+
+Sparse matmul(const Sparse& left, const Sparse& right) {
+    if (left.columns() != right.rows())
+        fail(Cause::Size, "the shapes {} and {} do not share an inner length",
+             to_string({left.rows(), left.columns()}), to_string({right.rows(), right.columns()}));
+    plan::require_same_device(left.values(), right.values());
+    check_shape({left.rows(), right.columns()});
+    const Compressed &a = left.by_rows(), &b = right.by_rows();
+    const Compressed made =
+        suits_merging(a, b) ? multiply_by_merging(a, b) : multiply_by_sorting(a, b);
     plan::evaluate(std::array{made.starts, made.indices, made.values});
     return Sparse(made);
 }
