@@ -53,10 +53,6 @@ target_include_directories(af PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/inc
 target_link_options(af PRIVATE -Wl,-Bsymbolic-functions -Wl,-z,nodelete -Wl,--no-undefined)
 set_target_properties(af PROPERTIES VERSION 3.10.0 SOVERSION 3)
 
-install(TARGETS af LIBRARY DESTINATION lib)
-install(DIRECTORY include/ DESTINATION include)
-install(FILES LICENSE DESTINATION share/doc/flashover)
-
 if(FLASHOVER_DEVELOP)
   enable_testing()
   add_subdirectory(bench)

@@ -8,18 +8,18 @@ CMAKE_OPTIONS ?=
 
 LIBRARY_PACKAGES = g++ cmake ninja-build libboost-dev libfmt-dev libjpeg-dev libpng-dev zlib1g-dev \
 	opencl-c-headers libllvm16 libopenblas0 libgtest-dev liblapacke-dev libfftw3-dev libtiff-dev \
-	libhwy-dev libclblast-dev libvkfft-dev libcairo2-dev libsdl2-dev
-TEST_PACKAGES = ocl-icd-libopencl1 pocl-opencl-icd xvfb xauth
+	libhwy-dev libclblast-dev libvkfft-dev libcairo2-dev libsdl2-dev pkg-config
+TEST_PACKAGES = ocl-icd-libopencl1 pocl-opencl-icd xvfb xauth dpkg-dev file git
 LINT_PACKAGES = clang-format-16 clang-22 clang-tidy-22 python3-venv
 
 CODE = $(shell find $(wildcard bench examples include plugins src tests) -regex '.*\.\(cpp\|hpp\|h\|c\|cu\)')
 PEERS = build/peers-$(if $(filter cpu,$(BACKEND)),cpu,gpu)
 TOOLS = build/tools
 
-.PHONY: library configure demo test test-full install bench lint format clean
+.PHONY: library configure demo test test-full install package bench lint format clean
 
 library: configure
-	cmake --build $(BUILD) -j $(JOBS) --target af
+	cmake --build $(BUILD) -j $(JOBS) --target flashover_libraries
 
 configure:
 	@scripts/install-packages $(LIBRARY_PACKAGES)
@@ -45,6 +45,10 @@ test-full: test
 
 install: library
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+package: library
+	@scripts/install-packages dpkg-dev file
+	cpack --config $(BUILD)/CPackConfig.cmake
 
 # Set PYTHON to use peers that are already installed.
 bench: configure $(if $(PYTHON),,$(PEERS)/ready)
