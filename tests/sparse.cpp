@@ -113,6 +113,17 @@ TEST_P(Backends, SparseArraysConvertAndTranspose) {
     }
 }
 
+TEST_P(Backends, TallAndVerySparseArraysToDense) {
+    SKIP_IF_SLOW_TO_COMPILE();
+    for (dtype type : floating_types()) {
+        const Table table(dim4(8300, 3), type, [&](const Place& at) {
+            const bool is_edge = at[0] < 2 || at[0] == 8191 || at[0] == 8192 || at[0] == 8299;
+            return at[1] != 1 && (is_edge || random() % 100 == 0) ? Complex(at[0] % 7 + 1, 2) : 0;
+        });
+        EXPECT_TRUE(matches(dense(sparse(table.upload(), AF_STORAGE_COO)), table));
+    }
+}
+
 TEST_P(Backends, RepeatedSparseEntriesAreSummed) {
     SKIP_IF_SLOW_TO_COMPILE();
     const int side = has_time() ? 400 : 20;

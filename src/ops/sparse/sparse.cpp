@@ -2,10 +2,8 @@
 
 #include "base/error.hpp"
 #include "ops/elementwise/elementwise.hpp"
-#include "ops/linear/matrices.hpp"
 #include "ops/reduce/reduce.hpp"
 #include "ops/shape/shape.hpp"
-#include "plan/collective.hpp"
 #include "plan/exposure.hpp"
 #include "plan/matrix_library.hpp"
 #include "plan/views.hpp"
@@ -74,16 +72,6 @@ void check_indices(const Side& side) {
     if (worst >= side.length)
         fail(Cause::Argument, "the {} index {} is outside the {} {}s", side.name,
              static_cast<int32_t>(worst), side.length, side.name);
-}
-
-/// The setting says whether entries may repeat.
-void scatter_entry(const ir::Task& task) {
-    const ir::Value entry = task.index(0);
-    const ir::Indices at{task.input(0)({entry}).real, task.input(1)({entry}).real};
-    if (task.setting(0) != 0)
-        task.output(0).update(at, ir::Update::Add, task.input(2)({entry}));
-    else
-        task.output(0).set(at, task.input(2)({entry}));
 }
 
 }  // namespace
@@ -167,15 +155,6 @@ Sparse Sparse::copy() const {
     for (Array* own : {&result.values_, &result.row_indices_, &result.column_indices_})
         *own = flattened(plan::copy(*own));
     return result;
-}
-
-Array Sparse::to_dense() const {
-    static constexpr ir::Procedure scattering{"scatter_entries", 20, scatter_entry};
-    const Array values = may_repeat_ ? widened(values_) : values_;
-    const Array rows = entry_rows(), columns = entry_columns();
-    Array dense = zeros(values.device(), values.type(), {rows_, columns_});
-    plan::run(scattering, values.shape(), {rows, columns, values}, {dense}, {may_repeat_ ? 1 : 0});
-    return cast(dense, values_.type());
 }
 
 Sparse to_sparse(const Array& dense, Format format) {
