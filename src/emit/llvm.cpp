@@ -243,7 +243,56 @@ private:
                        [&](int lane) { return lane % 2 == 0 ? lane + 1 : in.lanes + lane; });
     }
 
+    /// If `id` is a sum of uniform values and of one vector loaded from a table, returns that load and
+    /// lists the others.
+    const Instruction* find_table(int32_t id, std::vector<int32_t>& uniform) const {
+        const Instruction& in = kernel_.code[id];
+        if (in.op == Op::Load) {
+            const bool is_line = kernel_.code[in.operands[0]].lanes == 1;
+            return is_line && kernel_.memories[in.memory].kind == Memory::Kind::Input ? &in : nullptr;
+        }
+        if (in.op == Op::Convert) {
+            const Instruction& from = kernel_.code[in.operands[0]];
+            const bool widens = from.op == Op::Load && size_of(from.scalar) < size_of(in.scalar);
+            return widens && !is_float(from.scalar) ? find_table(in.operands[0], uniform) : nullptr;
+        }
+        for (int side = 0; side < 2 && in.op == Op::Add; ++side) {
+            const Instruction& part = kernel_.code[in.operands[side]];
+            if (part.op != Op::Splat) continue;
+            uniform.push_back(part.operands[0]);
+            return find_table(in.operands[1 - side], uniform);
+        }
+        return nullptr;
+    }
+
+    /// Reading each index again, as a scalar, is quicker than taking it out of a vector.
+    std::string gather_by_table(const Instruction& in, const Instruction& table,
+                                const std::vector<int32_t>& uniform) {
+        const std::string element = type_name(in.scalar), index = type_name(table.scalar);
+        auto step = [&](const std::string& type, const std::string& from, const std::string& by) {
+            return define("getelementptr {}, ptr {}, {}", type, from, by);
+        };
+        std::string base = step(element, format("%m{}", in.memory), format("i64 {}", in.immediate));
+        for (int32_t id : uniform) base = step(element, base, values_[id].typed());
+        const std::string indices =
+            step(index, format("%m{}", table.memory), values_[table.operands[0]].typed());
+        Operand result{type_name(in.scalar, in.lanes), "poison"};
+        for (int lane = 0; lane < in.lanes; ++lane) {
+            const std::string at = step(index, indices, format("i64 {}", table.immediate + lane));
+            Operand offset{index, define("load {}, ptr {}", index, at)};
+            if (size_of(table.scalar) < 8) offset = cast(is_signed(table.scalar) ? "sext" : "zext", offset, "i64");
+            const std::string value = define("load {}, ptr {}", element, step(element, base, offset.typed()));
+            result.text = define("insertelement {}, {} {}, i32 {}", result.typed(), element, value, lane);
+        }
+        return result.text;
+    }
+
     std::string access(const Instruction& in) {
+        if (in.op == Op::Load && source(0).lanes > 1) {
+            std::vector<int32_t> uniform;
+            if (const Instruction* table = find_table(in.operands[0], uniform))
+                return gather_by_table(in, *table, uniform);
+        }
         const std::string element = type_name(in.scalar), type = type_name(in.scalar, in.lanes);
         const std::string pointer = vector_of("ptr", source(0).lanes);
         std::string at =
