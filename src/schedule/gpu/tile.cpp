@@ -19,6 +19,13 @@ bool is_fill(const Body& body, const Pass& pass) {
     });
 }
 
+/// How many neighbours a pass reads, if it does a great deal of arithmetic on all of them at once.
+int network_size(const Body& body, const Pass& pass) {
+    const bool is_network = body.of_kind(pass.terms, Kind::Window).empty() &&
+                            body.work(pass.terms, set_of(body.domain)) >= 100;
+    return is_network ? count_of(body.of_kind(pass.terms, Kind::Shift)) : 0;
+}
+
 /// The size of the tile, and of each pass's blocks.
 struct Sizes {
     Extents tile{};
@@ -80,6 +87,8 @@ struct Sizes {
             const int64_t enough = divide_up(height, std::max<int64_t>(threads / columns, 1));
             return {1, rows(std::min<int64_t>(enough, 40 / std::max(loads, 1))), 1};
         }
+        // A network over a wide window shares most down a column, and there needs few registers.
+        if (network_size(body, pass) >= 24) return {1, rows(16), 1};
         // Quads pay only where memory is aligned for them, or where a long window shares them.
         const bool suits_quads = is_aligned && (pass.halo[0].low % 4 == 0 || loads == 0);
         const bool has_plane = pass.taps[0] > 1 && pass.taps[1] * pass.taps[2] > 1;
@@ -257,7 +266,8 @@ Launch tile(const Body& body, bool is_turned, const std::vector<Slot>& slots,
     }
     Launch launch = tracer.finish("tile", group.count());
     // While one group waits at a barrier, others must be there to run.
-    if (!sizes.is_line) launch.kernel.resident_groups = 1024 / sizes.threads;
+    const int resident_threads = network_size(body, sizes.passes.back()) > 32 ? 512 : 1024;
+    if (!sizes.is_line) launch.kernel.resident_groups = resident_threads / sizes.threads;
     return launch;
 }
 
