@@ -99,6 +99,7 @@ TEST_P(Backends, MorphologyIgnoresNaNAndTheOutside) {
     SKIP_WHERE_SLOW();
     EXPECT_TRUE(holds(erode(x, constant(1, 3)), {-3, -3, -2, -4, -4}));
     EXPECT_TRUE(holds(dilate(x, array(dim4(3), {0, 0, 1})), {-infinity, -1, -2, -4, -infinity}));
+    EXPECT_TRUE(holds(minfilt(x, 1, 1), {-3, infinity, -1, -2, -4}));
     EXPECT_TRUE(holds(erode(constant(7, 2, u8), constant(0, 3, 3)), {255, 255}));
 }
 

@@ -1,13 +1,13 @@
-// Both directions take the greatest of unsigned scores, in which zero is the worst value and so can
-// stand for everything outside. Taking a value twice does no harm, so long runs are covered by
-// shorter ones that overlap.
+// Taking a value twice does no harm. So long runs are covered by shorter ones that overlap, and a box
+// around the pixel may repeat the edges. Any other mask takes the greatest of unsigned scores, in
+// which zero is the worst value and so can stand for everything outside.
 #include "ops/image/morphology.hpp"
 
 #include "base/error.hpp"
-#include "ir/builder.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/image/neighbours.hpp"
 #include "ops/image/pixel_keys.hpp"
+#include "ops/reduce/reduce.hpp"
 #include "plan/evaluate.hpp"
 #include "plan/host.hpp"
 #include "plan/views.hpp"
@@ -27,12 +27,8 @@ constexpr size_t most_reads = 48;
 /// Offsets from the pixel, along each axis.
 using Box = SmallVector<Interval>;
 
-Order best_first(Morphology which) {
-    return which == Morphology::Dilate ? Order::Descending : Order::Ascending;
-}
-
-/// The scores of `x`, from the first place that the box reaches to the last.
-Array scores_under(const Array& x, const Box& box, Morphology which) {
+/// From the first place that the box reaches to the last.
+Array reached_by(const Box& box, const Array& x, Edge edge) {
     Shape before, after, corner, size;
     for (int axis = 0; axis < count_of(box); ++axis) {
         before.push_back(std::max<int64_t>(-box[axis].low, 0));
@@ -40,27 +36,24 @@ Array scores_under(const Array& x, const Box& box, Morphology which) {
         corner.push_back(before.back() + box[axis].low);
         size.push_back(x.extent(axis) + box[axis].width());
     }
-    const Array scores = bitwise_not(pixel_keys(x, best_first(which)));
-    const Array padded = pad(scores, before, after, Edge::Zero);
-    return std::equal(size.begin(), size.end(), padded.shape().begin())
-               ? padded
-               : crop(padded, corner, size);
+    Array padded = pad(x, before, after, edge);
+    if (std::equal(size.begin(), size.end(), padded.shape().begin())) return padded;
+    return crop(padded, corner, size);
 }
 
-Array from_scores(const Array& scores, const Array& x, Morphology which) {
-    return plan::reshape(from_pixel_keys(bitwise_not(scores), x.type(), best_first(which)),
-                         x.shape());
-}
+/// None of them is NaN.
+template <Morphology Which>
+constexpr ir::Function best{"best_of", 5, [](ir::Elements x, DType type) {
+    ir::Value most = x[0].real;
+    for (const ir::Element& next : x.subspan(1))
+        most = Which == Morphology::Dilate ? ir::maximum(most, next.real) : ir::minimum(most, next.real);
+    return ir::Element{type, most};
+}};
 
-Array best_of(std::span<const Array> scores) {
-    static constexpr ir::Function best{"best_of", 5, [](ir::Elements x, DType type) {
-                                           ir::Value most = x[0].real;
-                                           for (const ir::Element& next : x.subspan(1))
-                                               most = ir::maximum(most, next.real);
-                                           return ir::Element{type, most};
-                                       }};
-    if (scores.size() == 1) return scores[0];
-    return combine(best, scores[0].type(), {scores.begin(), scores.end()});
+Array best_of(std::span<const Array> parts, Morphology which = Morphology::Dilate) {
+    if (parts.size() == 1) return parts[0];
+    return combine(which == Morphology::Dilate ? best<Morphology::Dilate> : best<Morphology::Erode>,
+                   parts[0].type(), {parts.begin(), parts.end()});
 }
 
 /// Where runs of `have` must start to cover one of `want`.
@@ -72,37 +65,30 @@ Shape covering_starts(int64_t have, int64_t want) {
 }
 
 /// From the best of each `have` elements along an axis to the best of each `want`.
-Array lengthen(const Array& scores, int axis, int64_t have, int64_t want) {
-    Shape size = scores.shape(), corner(size.size());
+Array lengthen(const Array& x, int axis, int64_t have, int64_t want, Morphology which) {
+    Shape size = x.shape(), corner(size.size());
     size[axis] -= want - have;
     std::vector<Array> parts;
     for (int64_t start : covering_starts(have, want)) {
         corner[axis] = start;
-        parts.push_back(crop(scores, corner, size));
+        parts.push_back(crop(x, corner, size));
     }
-    return best_of(parts);
+    return best_of(parts, which);
 }
 
-/// The best of each place where the window fits.
-Array slide(const Array& scores, const Shape& window) {
-    static constexpr ir::Reducer best{
-        "best", 1,
-        [](ir::Builder& builder, std::span<const DType> types) {
-            return ir::State{ir::Element::constant(builder, types[0], 0)};
-        },
-        [](const ir::State& most, ir::Elements x) {
-            return ir::State{{x[0].type, ir::maximum(most[0].real, x[0].real)}};
-        }};
-    if (elements(window) == 1) return scores;
-    return plan::window(best, scores, plan::broadcast(like(scores, 0), window), count_of(window));
+/// The best number at each place where the window fits.
+Array slide(const Array& x, const Shape& window, Morphology which) {
+    return plan::window(which == Morphology::Dilate ? keeping_greatest : keeping_least, x,
+                        plan::broadcast(like(x, 0), window), count_of(window));
 }
 
+/// The box holds the pixel.
 Array best_in_box(const Array& x, const Box& box, Morphology which) {
-    Array scores = scores_under(x, box, which);
+    Array found = reached_by(box, x, Edge::Clamp);
     Shape sides;
     for (Interval offsets : box) sides.push_back(offsets.width() + 1);
     while (sides.size() > 1 && sides.back() == 1) sides.pop_back();
-    if (elements(sides) <= widest_pass) return slide(scores, sides);
+    if (elements(sides) <= widest_pass) return plan::reshape(slide(found, sides, which), x.shape());
     // Axis 0 comes last, when the other axes have no halo left: its reads are the unaligned ones.
     for (int axis = count_of(sides) - 1; axis >= 0; --axis) {
         const int64_t length = sides[axis];
@@ -111,11 +97,11 @@ Array best_in_box(const Array& x, const Box& box, Morphology which) {
         const auto growth = static_cast<int64_t>(std::ceil(std::pow(length, 1 / passes)));
         Shape line(axis + 1, 1);
         line[axis] = growth;
-        scores = slide(scores, line);
+        found = slide(found, line, which);
         for (int64_t have = growth; have < length; have *= growth)
-            scores = lengthen(scores, axis, have, std::min(have * growth, length));
+            found = lengthen(found, axis, have, std::min(have * growth, length), which);
     }
-    return scores;
+    return plan::reshape(found, x.shape());
 }
 
 /// The offsets of a window that can land inside the array.
@@ -154,16 +140,17 @@ std::vector<Box> find_runs(const Array& x, const Array& mask, const Shape& windo
 }
 
 /// Each run is read from a table of the best in every run of 1, 4, 16 or more elements.
-Array best_in_runs(const Array& x, const std::vector<Box>& runs, const Box& box, Morphology which) {
+Array best_in_runs(const Array& scores, const std::vector<Box>& runs, const Box& box) {
+    if (runs.empty()) return plan::broadcast(like(scores, 0), scores.shape());
     constexpr int64_t growth = 4;
-    std::map<int64_t, Array> tables{{1, scores_under(x, box, which)}};
+    std::map<int64_t, Array> tables{{1, reached_by(box, scores, Edge::Zero)}};
     std::vector<std::pair<int64_t, Shape>> reads;
     for (const Box& run : runs) {
         const int64_t length = run[0].width() + 1;
         int64_t have = 1;
         for (; have * growth <= length; have *= growth)
             if (!tables.contains(have * growth))
-                tables[have * growth] = lengthen(tables[have], 0, have, have * growth);
+                tables[have * growth] = lengthen(tables[have], 0, have, have * growth, Morphology::Dilate);
         for (int64_t start : covering_starts(have, length))
             reads.emplace_back(have, Shape{run[0].low + start - box[0].low, run[1].low - box[1].low,
                                            run[2].low - box[2].low});
@@ -178,7 +165,7 @@ Array best_in_runs(const Array& x, const std::vector<Box>& runs, const Box& box,
             parts = {best_of(parts)};
             plan::evaluate(parts[0]);
         }
-        parts.push_back(crop(tables[length], corner, {x.extent(0), x.extent(1), x.extent(2)}));
+        parts.push_back(crop(tables[length], corner, {scores.extent(0), scores.extent(1), scores.extent(2)}));
     }
     return best_of(parts);
 }
@@ -188,8 +175,8 @@ Array best_in_runs(const Array& x, const std::vector<Box>& runs, const Box& box,
 Array box_extreme(const Array& x, const Shape& window, Morphology which) {
     if (std::ranges::min(window) < 1)
         fail(Cause::Argument, "the window {} is empty", to_string(window));
-    if (x.is_empty()) return x;
-    return from_scores(best_in_box(x, reach_of(x, window), which), x, which);
+    require_real(x);
+    return x.is_empty() ? x : best_in_box(x, reach_of(x, window), which);
 }
 
 Array masked_extreme(const Array& x, const Array& mask, int rank, Morphology which) {
@@ -207,22 +194,20 @@ Array masked_extreme(const Array& x, const Array& mask, int rank, Morphology whi
     const std::vector<Box> runs = find_runs(x, mask, window);
     Box box = runs.empty() ? Box(3) : runs[0];
     int64_t covered = 0;
-    bool has_centre = false;
     for (const Box& run : runs) {
         std::ranges::transform(box, run, box.begin(), hull);
         covered += run[0].width() + 1;
-        has_centre |= run[0].low <= 0 && run[0].high >= 0 && run[1].low == 0 && run[2].low == 0;
     }
-    Array scores;
-    if (runs.empty())
-        scores = plan::broadcast(like(pixel_keys(x, Order::Ascending), 0), x.shape());
-    else if (covered == (box[0].width() + 1) * (box[1].width() + 1) * (box[2].width() + 1))
-        scores = best_in_box(x, box, which);
-    else
-        scores = best_in_runs(x, runs, box, which);
-    Array result = from_scores(scores, x, which);
-    if (has_centre || !is_floating(x.type())) return result;
-    // Where the mask covers nothing, the worst score would read as NaN.
+    // The smallest box around both the mask and the pixel.
+    int64_t room = 1;
+    for (Interval offsets : box) room *= hull(offsets, {}).width() + 1;
+    if (covered == room) return best_in_box(x, box, which);
+
+    const Order best_first = which == Morphology::Dilate ? Order::Descending : Order::Ascending;
+    const Array scores = best_in_runs(bitwise_not(pixel_keys(x, best_first)), runs, box);
+    Array result = plan::reshape(from_pixel_keys(bitwise_not(scores), x.type(), best_first), x.shape());
+    if (!is_floating(x.type())) return result;
+    // Where the mask covers no number, the best score reads as NaN.
     return which == Morphology::Dilate ? maximum(result, like(x, -HUGE_VAL))
                                        : minimum(result, like(x, HUGE_VAL));
 }
