@@ -147,7 +147,10 @@ TEST_P(Backends, RotationTurnsAboutTheCentre) {
     EXPECT_TRUE(same(rotate(x, quarter_turn, false), flip(transpose(x), 0)));
     SKIP_WHERE_SLOW();
     EXPECT_TRUE(same(rotate(x, 2 * quarter_turn, true, AF_INTERP_BICUBIC), flip(flip(x, 0), 1)));
-    // A ramp is its own interpolation, and shows where each pixel came from.
+    // A ramp is its own interpolation, and shows where each pixel came from. For a small image, the
+    // matrix has three decimals: here 0.955, 0.296 and -1.003.
+    EXPECT_TRUE(
+        holds(rotate(range(dim4(9, 9)), 0.3F, true, AF_INTERP_BILINEAR)(5, 2), {4.364}, 1e-5));
     const array ramp = range(dim4(21, 4001), 0);
     for (float angle : {0.0004F, -0.003F})
         EXPECT_TRUE(holds(rotate(ramp, angle, true, AF_INTERP_BILINEAR)(10, 3900),

@@ -243,13 +243,14 @@ private:
                        [&](int lane) { return lane % 2 == 0 ? lane + 1 : in.lanes + lane; });
     }
 
-    /// If `id` is a sum of uniform values and of one vector loaded from a table, returns that load and
-    /// lists the others.
+    /// If `id` is a sum of uniform values and of one vector loaded from a table, returns that load
+    /// and lists the others.
     const Instruction* find_table(int32_t id, std::vector<int32_t>& uniform) const {
         const Instruction& in = kernel_.code[id];
         if (in.op == Op::Load) {
             const bool is_line = kernel_.code[in.operands[0]].lanes == 1;
-            return is_line && kernel_.memories[in.memory].kind == Memory::Kind::Input ? &in : nullptr;
+            return is_line && kernel_.memories[in.memory].kind == Memory::Kind::Input ? &in
+                                                                                      : nullptr;
         }
         if (in.op == Op::Convert) {
             const Instruction& from = kernel_.code[in.operands[0]];
@@ -280,9 +281,12 @@ private:
         for (int lane = 0; lane < in.lanes; ++lane) {
             const std::string at = step(index, indices, format("i64 {}", table.immediate + lane));
             Operand offset{index, define("load {}, ptr {}", index, at)};
-            if (size_of(table.scalar) < 8) offset = cast(is_signed(table.scalar) ? "sext" : "zext", offset, "i64");
-            const std::string value = define("load {}, ptr {}", element, step(element, base, offset.typed()));
-            result.text = define("insertelement {}, {} {}, i32 {}", result.typed(), element, value, lane);
+            if (size_of(table.scalar) < 8)
+                offset = cast(is_signed(table.scalar) ? "sext" : "zext", offset, "i64");
+            const std::string value =
+                define("load {}, ptr {}", element, step(element, base, offset.typed()));
+            result.text =
+                define("insertelement {}, {} {}, i32 {}", result.typed(), element, value, lane);
         }
         return result.text;
     }

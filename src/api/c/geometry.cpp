@@ -39,8 +39,12 @@ af_err af_resize(af_array* out, af_array image, dim_t rows, dim_t columns, af_in
 }
 
 af_err af_rotate(af_array* out, af_array image, float radians, bool crop, af_interp_type method) {
-    return give(__func__, out,
-                [&] { return ops::rotate(get(image), radians, !crop, to_interpolation(method)); });
+    return give(__func__, out, [&] {
+        // ArrayFire rounds the matrix to three decimals. Past this size, that moves whole pixels.
+        const Array& x = get(image);
+        const double grain = x.extent(0) + x.extent(1) <= 1024 ? 1e-3 : 0;
+        return ops::rotate(x, radians, !crop, to_interpolation(method), grain);
+    });
 }
 
 af_err af_transform(af_array* out, af_array image, af_array matrix, dim_t rows, dim_t columns,

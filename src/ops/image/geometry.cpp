@@ -185,7 +185,7 @@ Array warp(const Array& image, const Projection& source, const Shape& size, Inte
     return warp_within(image, source, size, how, rounding_margin);
 }
 
-Array rotate(const Array& image, double radians, bool grows, Interpolation how) {
+Array rotate(const Array& image, double radians, bool grows, Interpolation how, double grain) {
     if (!std::isfinite(radians)) fail(Cause::Argument, "the angle is {}", radians);
     if (image.is_empty()) return image;
     // No float is a quarter turn, but the nearest ones should move whole pixels.
@@ -206,9 +206,11 @@ Array rotate(const Array& image, double radians, bool grows, Interpolation how) 
     for (const auto [down, right, length] :
          {std::array{cosine, sine, rows}, std::array{-sine, cosine, columns}}) {
         const double start = (length - 1 - down * (new_rows - 1) - right * (new_columns - 1)) / 2;
-        for (double value : {down, right, start})
+        for (double value : {down, right, start}) {
+            if (grain != 0) value = std::round(value / grain) * grain;
             source.coefficients.push_back(
                 plan::constant(image.device(), Number(position_type(image, size), value)));
+        }
     }
     // A turned pixel keeps its whole area, on every side alike.
     return warp_within(image, source, size, how,

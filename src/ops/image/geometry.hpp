@@ -29,7 +29,8 @@ struct Projection {
 /// Reads the image wherever `source` takes each pixel of the result, with zeros outside it.
 Array warp(const Array& image, const Projection& source, const Shape& size, Interpolation how);
 
-/// About the centre. With `grows`, the result has room for the corners.
-Array rotate(const Array& image, double radians, bool grows, Interpolation how);
+/// About the centre. With `grows`, the result has room for the corners. If `grain` is not zero, the
+/// matrix is rounded to multiples of it.
+Array rotate(const Array& image, double radians, bool grows, Interpolation how, double grain = 0);
 
 }  // namespace flashover::ops

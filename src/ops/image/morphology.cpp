@@ -1,6 +1,6 @@
-// Taking a value twice does no harm. So long runs are covered by shorter ones that overlap, and a box
-// around the pixel may repeat the edges. Any other mask takes the greatest of unsigned scores, in
-// which zero is the worst value and so can stand for everything outside.
+// Taking a value twice does no harm. So long runs are covered by shorter ones that overlap, and a
+// box around the pixel may repeat the edges. Any other mask takes the greatest of unsigned scores,
+// in which zero is the worst value and so can stand for everything outside.
 #include "ops/image/morphology.hpp"
 
 #include "base/error.hpp"
@@ -44,11 +44,13 @@ Array reached_by(const Box& box, const Array& x, Edge edge) {
 /// None of them is NaN.
 template <Morphology Which>
 constexpr ir::Function best{"best_of", 5, [](ir::Elements x, DType type) {
-    ir::Value most = x[0].real;
-    for (const ir::Element& next : x.subspan(1))
-        most = Which == Morphology::Dilate ? ir::maximum(most, next.real) : ir::minimum(most, next.real);
-    return ir::Element{type, most};
-}};
+                                ir::Value most = x[0].real;
+                                for (const ir::Element& next : x.subspan(1))
+                                    most = Which == Morphology::Dilate
+                                               ? ir::maximum(most, next.real)
+                                               : ir::minimum(most, next.real);
+                                return ir::Element{type, most};
+                            }};
 
 Array best_of(std::span<const Array> parts, Morphology which = Morphology::Dilate) {
     if (parts.size() == 1) return parts[0];
@@ -150,7 +152,8 @@ Array best_in_runs(const Array& scores, const std::vector<Box>& runs, const Box&
         int64_t have = 1;
         for (; have * growth <= length; have *= growth)
             if (!tables.contains(have * growth))
-                tables[have * growth] = lengthen(tables[have], 0, have, have * growth, Morphology::Dilate);
+                tables[have * growth] =
+                    lengthen(tables[have], 0, have, have * growth, Morphology::Dilate);
         for (int64_t start : covering_starts(have, length))
             reads.emplace_back(have, Shape{run[0].low + start - box[0].low, run[1].low - box[1].low,
                                            run[2].low - box[2].low});
@@ -165,7 +168,8 @@ Array best_in_runs(const Array& scores, const std::vector<Box>& runs, const Box&
             parts = {best_of(parts)};
             plan::evaluate(parts[0]);
         }
-        parts.push_back(crop(tables[length], corner, {scores.extent(0), scores.extent(1), scores.extent(2)}));
+        parts.push_back(
+            crop(tables[length], corner, {scores.extent(0), scores.extent(1), scores.extent(2)}));
     }
     return best_of(parts);
 }
@@ -205,7 +209,8 @@ Array masked_extreme(const Array& x, const Array& mask, int rank, Morphology whi
 
     const Order best_first = which == Morphology::Dilate ? Order::Descending : Order::Ascending;
     const Array scores = best_in_runs(bitwise_not(pixel_keys(x, best_first)), runs, box);
-    Array result = plan::reshape(from_pixel_keys(bitwise_not(scores), x.type(), best_first), x.shape());
+    Array result =
+        plan::reshape(from_pixel_keys(bitwise_not(scores), x.type(), best_first), x.shape());
     if (!is_floating(x.type())) return result;
     // Where the mask covers no number, the best score reads as NaN.
     return which == Morphology::Dilate ? maximum(result, like(x, -HUGE_VAL))
