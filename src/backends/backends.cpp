@@ -28,6 +28,7 @@ void equip(runtime::Device& device, Backend backend) {
     device.description.backend = static_cast<int>(backend);
     device.linear_algebra = find_linear_algebra(device);
     device.fourier = find_fourier(device);
+    device.convolver = find_convolver(device);
     device.sorter = find_sorter(device);
 }
 

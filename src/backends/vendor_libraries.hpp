@@ -7,6 +7,7 @@ namespace flashover::backends {
 
 runtime::LinearAlgebra* find_linear_algebra(runtime::Device& device);
 runtime::Fourier* find_fourier(runtime::Device& device);
+runtime::Convolver* find_convolver(runtime::Device& device);
 runtime::Sorter* find_sorter(runtime::Device& device);
 
 }  // namespace flashover::backends

@@ -23,6 +23,7 @@ public:
 
 class LinearAlgebra;
 class Fourier;
+class Convolver;
 class Sorter;
 
 /// The driver's own objects, for vendor libraries and users' kernels. Null where it has none.
@@ -104,6 +105,7 @@ public:
     /// Vendor libraries. Null where there is none.
     LinearAlgebra* linear_algebra = nullptr;
     Fourier* fourier = nullptr;
+    Convolver* convolver = nullptr;
     Sorter* sorter = nullptr;
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "runtime/library.hpp"
+#include "runtime/optional_library.hpp"
 
 namespace flashover::backends::cpu {
 namespace {
@@ -35,18 +36,14 @@ struct Fftw {
 };
 
 template <bool IsDouble>
-Fftw* load_once() {
-    static Fftw* const only = []() -> Fftw* {
-        try {
-            return new Fftw(IsDouble ? "" : "f");
-        } catch (const Error&) {
-            return nullptr;
-        }
-    }();
-    return only;
-}
+struct InPrecision : Fftw {
+    InPrecision() : Fftw(IsDouble ? "" : "f") {}
+};
 
-Fftw* fftw(DType type) { return is_double(type) ? load_once<true>() : load_once<false>(); }
+Fftw* fftw(DType type) {
+    if (is_double(type)) return runtime::load_if_installed<InPrecision<true>>();
+    return runtime::load_if_installed<InPrecision<false>>();
+}
 
 }  // namespace
 

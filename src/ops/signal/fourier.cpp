@@ -4,7 +4,7 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/shape/shape.hpp"
 #include "ops/signal/stockham.hpp"
-#include "plan/fourier_library.hpp"
+#include "plan/signal_library.hpp"
 
 #include <bit>
 

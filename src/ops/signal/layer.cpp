@@ -6,6 +6,7 @@
 #include "ops/reduce/reduce.hpp"
 #include "plan/collective.hpp"
 #include "plan/evaluate.hpp"
+#include "plan/signal_library.hpp"
 
 namespace flashover::ops {
 namespace {
@@ -16,20 +17,22 @@ Slices only(const Array& x, Slice images) {
     return {{0, x.extent(0)}, {0, x.extent(1)}, {0, x.extent(2)}, images};
 }
 
-Array widened(const Array& x, DType type) {
+Array as_operand(const Array& x, DType type) {
     if (!is_floating(type) || is_complex(type))
         fail(Cause::Type, "a layer works on real floating values, not {}", name(type));
     require_real(x);
     if (x.rank() != 4)
         fail(Cause::Size, "the shape {} does not have four axes", to_string(x.shape()));
-    return cast(x, type == DType::F16 ? DType::F32 : type);
+    return cast(x, type);
 }
+
+Array widened(const Array& x) { return x.type() == DType::F16 ? cast(x, DType::F32) : x; }
 
 }  // namespace
 
 ConvolutionLayer::ConvolutionLayer(const Array& signal, const Array& filter,
                                    const Slidings& slidings)
-    : type_(signal.type()), signal_(widened(signal, type_)), filter_(widened(filter, type_)),
+    : signal_(as_operand(signal, signal.type())), filter_(as_operand(filter, signal.type())),
       slidings_(slidings) {
     plan::require_same_device(signal, filter);
     if (signal.extent(2) != filter.extent(2))
@@ -46,7 +49,7 @@ ConvolutionLayer::ConvolutionLayer(const Array& signal, const Array& filter,
 }
 
 Array ConvolutionLayer::weights() const {
-    Array matrix = reshape(flipped(filter_), {depth_, output_[2], 1});
+    Array matrix = reshape(flipped(widened(filter_)), {depth_, output_[2], 1});
     plan::evaluate(matrix);  // or each image would get a copy of its own
     return matrix;
 }
@@ -56,7 +59,19 @@ Array ConvolutionLayer::checked(const Array& gradient) const {
         fail(Cause::Size, "the gradient has the shape {}, but the layer's output has {}",
              to_string(gradient.shape()), to_string(output_));
     plan::require_same_device(gradient, signal_);
-    return widened(gradient, type_);
+    return as_operand(gradient, signal_.type());
+}
+
+std::optional<Array> ConvolutionLayer::by_library(runtime::Layer::Part wanted,
+                                                  const Array& gradient) const {
+    if (signal_.is_empty() || filter_.is_empty()) return std::nullopt;
+    const auto& [down, across] = slidings_;
+    return plan::convolve_by_library({signal_.type(),
+                                      {signal_.shape(), filter_.shape(), output_},
+                                      {down.step, across.step},
+                                      {down.padding, across.padding},
+                                      {down.dilation, across.dilation}},
+                                     wanted, {signal_, filter_, gradient});
 }
 
 std::vector<Slice> ConvolutionLayer::groups() const {
@@ -75,14 +90,16 @@ std::vector<Slice> ConvolutionLayer::groups() const {
 Array ConvolutionLayer::by_groups(const Array& x, const Shape& shape,
                                   const std::function<Array(const Array&)>& compute) const {
     const std::vector<Slice> all = groups();
-    if (all.size() == 1) return cast(compute(x), type_);
+    if (all.size() == 1) return cast(compute(widened(x)), signal_.type());
     plan::evaluate(x);
-    Array result = plan::allocate(x.device(), type_, shape);
-    for (Slice group : all) assign(result, only(result, group), compute(slice(x, only(x, group))));
+    Array result = plan::allocate(x.device(), signal_.type(), shape);
+    for (Slice group : all)
+        assign(result, only(result, group), compute(widened(slice(x, only(x, group)))));
     return result;
 }
 
 Array ConvolutionLayer::output() const {
+    if (std::optional<Array> result = by_library(runtime::Layer::Output)) return *std::move(result);
     const Array matrix = weights();
     return by_groups(signal_, output_, [&](const Array& images) {
         // With the pixels first, each image's product is already laid out as the output is.
@@ -94,8 +111,11 @@ Array ConvolutionLayer::output() const {
 }
 
 Array ConvolutionLayer::signal_gradient(const Array& gradient) const {
+    const Array all_slopes = checked(gradient);
+    if (std::optional<Array> result = by_library(runtime::Layer::Signal, all_slopes))
+        return *std::move(result);
     const Array matrix = transpose(weights());
-    return by_groups(checked(gradient), signal_.shape(), [&](const Array& slopes) {
+    return by_groups(all_slopes, signal_.shape(), [&](const Array& slopes) {
         const int64_t count = slopes.extent(3);
         const Array patches = matmul(reshape(slopes, {pixels_, output_[2], count}), matrix);
         const Array windows = reshape(patches, {output_[0], output_[1], filter_.extent(0),
@@ -107,25 +127,28 @@ Array ConvolutionLayer::signal_gradient(const Array& gradient) const {
 
 Array ConvolutionLayer::filter_gradient(const Array& gradient) const {
     const Array slopes = checked(gradient);
+    if (std::optional<Array> result = by_library(runtime::Layer::Filter, slopes))
+        return *std::move(result);
     plan::evaluate(std::array{signal_, slopes});
     Array total;
     for (Slice group : groups()) {
         // The images join the pixels, so that one product sums over both.
         const int64_t samples = pixels_ * group.count;
-        const Array windows = windows_of(slice(signal_, only(signal_, group)), slidings_);
+        const Array windows = windows_of(widened(slice(signal_, only(signal_, group))), slidings_);
         const Array patches = reshape(permute(windows, {2, 3, 5, 0, 1, 4}), {samples, depth_});
         plan::evaluate(patches);  // a library reads it transposed where it lies
-        const Array part = matmul(transpose(patches),
-                                  reshape(permute(slice(slopes, only(slopes, group)), {0, 1, 3, 2}),
-                                          {samples, output_[2]}));
+        const Array part =
+            matmul(transpose(patches),
+                   reshape(permute(widened(slice(slopes, only(slopes, group))), {0, 1, 3, 2}),
+                           {samples, output_[2]}));
         total = group.first == 0 ? part : add(total, part);
         plan::evaluate(total);
     }
-    return cast(flipped(reshape(total, filter_.shape())), type_);
+    return cast(flipped(reshape(total, filter_.shape())), signal_.type());
 }
 
 Array ConvolutionLayer::bias_gradient(const Array& gradient) const {
-    return cast(sum(checked(gradient), {0, 1, 3}), type_);
+    return cast(sum(widened(checked(gradient)), {0, 1, 3}), signal_.type());
 }
 
 }  // namespace flashover::ops

@@ -1,8 +1,10 @@
-// A neural network's convolution layer, and its gradients, as matrix products over windows.
+// A neural network's convolution layer, and its gradients, by a library or as matrix products
+// over windows.
 #pragma once
 
 #include "ops/shape/shape.hpp"
 #include "ops/signal/windows.hpp"
+#include "runtime/convolver.hpp"
 
 #include <functional>
 
@@ -27,14 +29,14 @@ public:
 private:
     Array checked(const Array& gradient) const;
     Array weights() const;
+    std::optional<Array> by_library(runtime::Layer::Part wanted, const Array& gradient = {}) const;
 
     /// Windows take many times their images' memory, so only a few images are unwrapped at once.
     std::vector<Slice> groups() const;
     Array by_groups(const Array& x, const Shape& shape,
                     const std::function<Array(const Array&)>& compute) const;
 
-    DType type_;
-    Array signal_, filter_;  // in the type of the sums
+    Array signal_, filter_;  // in one type
     Slidings slidings_;
     Shape output_;
     int64_t pixels_, depth_;  // of one channel of the output, and of the sum for each

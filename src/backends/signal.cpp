@@ -1,5 +1,6 @@
-#include "backends/cpu/fourier.hpp"
 #include "backends/backends.hpp"
+#include "backends/cpu/fourier.hpp"
+#include "backends/cuda/convolver.hpp"
 #include "backends/cuda/fourier.hpp"
 #include "backends/vendor_libraries.hpp"
 
@@ -11,6 +12,11 @@ runtime::Fourier* find_fourier(runtime::Device& device) {
     case Backend::Cuda: return cuda::make_fourier(device);
     default: return nullptr;
     }
+}
+
+runtime::Convolver* find_convolver(runtime::Device& device) {
+    const bool is_cuda = static_cast<Backend>(device.description.backend) == Backend::Cuda;
+    return is_cuda ? cuda::make_convolver(device) : nullptr;
 }
 
 }  // namespace flashover::backends
