@@ -1,3 +1,4 @@
+#include "api/c/boundary.hpp"
 #include "harness/property.hpp"
 
 #include <flashover.h>
@@ -130,7 +131,8 @@ array descriptors_of(const Finder& finder, const array& noise) {
 Shapes coarse(Random&) { return {dim4(12, 13)}; }
 
 bool is_too_slow(const std::string& backend) {
-    return backend != "cpu" && backend != "cuda" && !is_full_run();
+    return backend != "cpu" && !flashover::api::active_device().description.is_accelerator &&
+           !is_full_run();
 }
 
 }  // namespace

@@ -137,8 +137,11 @@ Described orb(const Array& picture, const OrbSettings& settings) {
         // The levels still to come share what is left in proportion to their sides.
         const double share =
             (1 - 1 / settings.scale) / (1 - std::pow(settings.scale, level - levels));
+        const int64_t wanted = std::min(left, static_cast<int64_t>(std::ceil(share * left)));
+        // FAST's own score also favours edges, so it only draws up a short list.
+        if (corners.count() > 4 * wanted) corners = strongest(corners, 4 * wanted);
         corners.scores = harris_scores(image, corners);
-        corners = strongest(corners, std::min(left, static_cast<int64_t>(std::ceil(share * left))));
+        corners = strongest(corners, wanted);
         left -= corners.count();
 
         Features found = corners.as_features();
