@@ -2,6 +2,7 @@
 // that pass are scored. A running count of the bits leads from a pixel to its place among those
 // few.
 #include "base/error.hpp"
+#include "ir/builder.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/shape/shape.hpp"
 #include "ops/sort/sort.hpp"
@@ -53,12 +54,24 @@ Value over_arcs(const Ring& ring, int arc, Op all, Op any) {
     return best;
 }
 
+/// Where a byte takes a whole register, the top bits of its two halves can say whether a pixel is
+/// brighter and whether it is darker, and one pass over the arcs serves both.
+Value has_arc_of_bytes(Ring ring, Value centre, Value threshold, int arc) {
+    auto word = [](Value byte) { return convert(byte, ir::Scalar::S32); };
+    constexpr int up_and_down = 1 - (1 << 16);
+    const Value base = (0x7fff - word(threshold)) * 0x10001 - word(centre) * up_and_down;
+    for (Value& pixel : ring) pixel = word(pixel) * up_and_down + base;
+    return differ(bitcast(over_arcs(ring, arc, Op::And, Op::Or), ir::Scalar::U32) & 0x80008000, 0);
+}
+
 /// The operands are the ring, the centre and the threshold, which is unsigned for integers.
 template <int Arc>
 Element is_corner(ir::Elements x, DType) {
     const Value centre = x[ring_size].real, threshold = x[ring_size + 1].real;
     Ring ring, brighter, darker;
     for (int place = 0; place < ring_size; ++place) ring[place] = x[place].real;
+    if (size_of(x[0].type) == 1 && centre.builder().target().has_thread_groups)
+        return Element::flag(has_arc_of_bytes(ring, centre, threshold, Arc));
     if (!is_floating(x[0].type)) {
         const Value rise = maximum(over_arcs(ring, Arc, Op::Minimum, Op::Maximum), centre) - centre;
         const Value fall = centre - minimum(over_arcs(ring, Arc, Op::Maximum, Op::Minimum), centre);
