@@ -135,7 +135,8 @@ TEST_P(Backends, FastKeepsTheFirstOfTooManyAndNeverReadsPastTheEdge) {
 TEST_P(Backends, SusanFindsThePeaksOfTheShortfallInArea) {
     for (const int radius : {3, 5}) {
         if (!sampled()) continue;
-        const Table image = noise(random, dim4(35, 22), radius == 3 ? f32 : u8);
+        Table image = noise(random, dim4(35, 22), radius == 3 ? f32 : u8);
+        if (radius == 3) image.values[400] = NAN;
         const Response pixel = pixels_of(image);
         Points expected = positive_peaks(image.dims, radius + 1, [&](dim_t row, dim_t column) {
             double area = 0;
@@ -145,7 +146,7 @@ TEST_P(Backends, SusanFindsThePeaksOfTheShortfallInArea) {
                     if (std::hypot(down, right) < radius) area += std::exp(-std::pow(gap / 64, 6));
                 }
             }
-            return std::max(4.0 * radius * radius - area, 0.0);
+            return std::fmax(4.0 * radius * radius - area, 0);
         });
         for (Point& point : expected) std::swap(point.x, point.y);
         EXPECT_GT(expected.size(), 5);

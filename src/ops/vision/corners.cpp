@@ -56,7 +56,8 @@ Corners susan_corners(const Array& picture, int64_t radius, double difference, d
         "likeness", 28, [](ir::Elements x, DType type) {
             const Value ratio = (x[0].real - x[1].real) * x[2].real, square = ratio * ratio;
             // Past this the likeness is lost in any sum, and would soon be a slow denormal.
-            const Value power = minimum(square * square * square, 80);
+            // A NaN stays, so that no disc that holds one is a corner.
+            const Value power = minimum(80, square * square * square);
             return Element{type, select(is_true(x[3]), call(ir::Maths::Exp, -power), 0)};
         }};
     require_above(difference, 0, "brightness threshold");
