@@ -64,6 +64,7 @@ array weights(const array& picture) {
 
 array join_pictures(const array& first, const array& second, const array& second_to_first) {
     const float height = first.dims(0), width = first.dims(1);
+    // The first side that it takes lies along j.
     const array corners = transformCoordinates(second_to_first, second.dims(1), second.dims(0));
     // A steep view stretches a long way, so the canvas stops at twice the first picture each side.
     auto bounds = [&](int axis, float length) {

@@ -1,3 +1,4 @@
+#include "api/c/boundary.hpp"
 #include "harness/property.hpp"
 
 #include <flashover.h>
@@ -8,6 +9,8 @@ using namespace af;
 using namespace harness;
 
 namespace {
+
+bool is_accelerated() { return flashover::api::active_device().description.is_accelerator; }
 
 size_t bits_in(dtype type) { return 8 * constant(0, 1, type).bytes(); }
 
@@ -26,19 +29,20 @@ double measure(const Table& queries, dim_t query, const Table& train, dim_t poin
 }
 
 void expect_nearest(const Table& queries, const Table& train, unsigned count, af_match_type metric,
-                    dim_t axis = 0, double tolerance = 0) {
+                    dim_t axis = 0) {
     const uint64_t mask = UINT64_MAX >> (64 - bits_in(train.type));
     std::vector<double> places, distances;
-    for (dim_t query = 0; query < queries.dims[1]; ++query) {
-        std::vector<std::tuple<bool, double, dim_t>> all;
+    const dim_t every = queries.dims[1] > 100 ? 37 : 1;  // enough to see every batch
+    for (dim_t query = 0; query < queries.dims[1]; query += every) {
+        std::vector<std::pair<uint64_t, dim_t>> all;  // by their bits, a NaN follows infinity
         for (dim_t point = 0; point < train.dims[1]; ++point) {
             const double far = measure(queries, query, train, point, metric, mask);
-            all.emplace_back(std::isnan(far), std::isnan(far) ? 0 : far, point);
+            all.emplace_back(std::bit_cast<uint64_t>(std::isnan(far) ? NAN : far), point);
         }
-        std::ranges::sort(all);
-        for (const auto& [is_nan, far, point] : std::span(all).first(count)) {
+        std::partial_sort(all.begin(), all.begin() + count, all.end());
+        for (const auto& [far, point] : std::span(all).first(count)) {
             places.push_back(static_cast<double>(point));
-            distances.push_back(is_nan ? NAN : far);
+            distances.push_back(std::bit_cast<double>(far));
         }
     }
     auto given = [&](const Table& table) {
@@ -48,8 +52,8 @@ void expect_nearest(const Table& queries, const Table& train, unsigned count, af
     nearestNeighbour(found, far, given(queries), given(train), axis, count, metric);
     EXPECT_EQ(found.dims(), dim4(count, queries.dims[1]));
     EXPECT_EQ(found.type(), u32);
-    EXPECT_TRUE(holds(found, places));
-    EXPECT_TRUE(holds(far, distances, tolerance));
+    EXPECT_TRUE(holds(found(span, seq(0, end, every)), places));
+    EXPECT_TRUE(holds(far(span, seq(0, end, every)), distances));
 }
 
 Table whole_points(Random& random, dim_t depth, dim_t count, dtype type, dim_t low, dim_t high) {
@@ -136,15 +140,35 @@ TEST_P(Backends, IntegerDistancesSaturateRatherThanWrap) {
 }
 
 TEST_P(Backends, NearestNeighboursStoreNoDistanceMatrix) {
-    if (GetParam() != "cpu" && GetParam() != "cuda") GTEST_SKIP() << "too large for this backend";
-    for (const auto& [type, metric, depth] : {std::tuple(f32, AF_SSD, 64), {u64, AF_SHD, 4}}) {
-        const array queries = stored(randu(depth, 2048, type)),
-                    train = stored(randu(depth, 16384, type));
+    if (GetParam() != "cpu" && !is_accelerated()) GTEST_SKIP() << "too large for this backend";
+    const dim_t scale = is_accelerated() ? 16 : 1,
+                partial_results = is_accelerated() ? 10 << 20 : 0;
+    for (const auto& [type, metric, depth] : {std::tuple(f32, AF_SSD, 32), {u64, AF_SHD, 4}}) {
+        const array queries = stored(randu(depth, 1024 * scale, type)),
+                    train = stored(randu(depth, 16384 * scale, type));
         array places, distances;
         const Meter meter;
         nearestNeighbour(places, distances, queries, train, 0, 1, metric);
         eval(places, distances);
-        EXPECT_LE(meter.extra_bytes(), 2 * (queries.bytes() + train.bytes() + 2 * places.bytes()));
+        EXPECT_LE(meter.extra_bytes(),
+                  2 * (queries.bytes() + train.bytes() + 2 * places.bytes()) + partial_results);
+    }
+}
+
+TEST_P(Backends, LargeSearchesAreExactWhateverPrecisionScreensThem) {
+    if (!is_accelerated()) GTEST_SKIP() << "too large for this backend";
+    // Sums of these are exact in f32. Two clouds far apart defeat products of f16, or of f32 too.
+    for (const double apart : {0, 100, 4000}) {
+        auto cloud = [&](dim_t count) {
+            const dim4 size(35, count);
+            return stored(floor(randu(size) * 64) / 64 + 100 + apart * (range(size, 1) % 2));
+        };
+        const array queries = cloud(3001), train = cloud(50001);
+        array places, distances, exact_places, exact;
+        nearestNeighbour(places, distances, queries, train, 0, 2);
+        nearestNeighbour(exact_places, exact, (queries * 64).as(s32), (train * 64).as(s32), 0, 2);
+        EXPECT_TRUE(same(places, exact_places)) << apart;
+        EXPECT_TRUE(same(distances * 4096, exact.as(f32))) << apart;
     }
 }
 

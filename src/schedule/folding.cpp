@@ -216,9 +216,10 @@ Values fold_serially(Tracer& tracer, int id, const Block& block) {
         const int axis = fold.axes[0],
                   at_once = steps_at_once(body, fold, block.size(), tracer.builder.target());
         ir::Builder& builder = tracer.builder;
-        // Threads that share their loads have too few in flight to keep memory busy.
-        const bool reads_ahead =
-            body.is_shared(fold) && builder.target().has_thread_groups && shares_across_rows(body);
+        // Threads that share their loads have too few in flight to keep memory busy. A heavy step
+        // hides its own.
+        const bool reads_ahead = at_once > 1 && body.is_shared(fold) &&
+                                 builder.target().has_thread_groups && shares_across_rows(body);
         Axes loads;
         for (int load : body.of_kind(body.reachable(fold.operands), Kind::Load)) {
             const AxisSet walks = body.terms[load].depends;

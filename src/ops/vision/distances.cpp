@@ -1,6 +1,7 @@
 #include "ops/vision/distances.hpp"
 
 #include "base/error.hpp"
+#include "ir/builder.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/elementwise/scalar.hpp"
 #include "ops/reduce/reduce.hpp"
@@ -62,13 +63,21 @@ const Reducer& saturating_sum_of_differences(Metric metric) {
     return metric == Metric::Squared ? squared : absolute;
 }
 
-/// The operands are pairs of words. Counting bits is several times slower than logic on most
-/// devices, so full adders first turn every three words into two, one of which counts double.
+/// The operands are pairs of running parities. Counting bits is several times slower than logic on
+/// most devices, so adders first turn three words into two, one of which counts double. The
+/// parities are the sums of a first chain of adders, and give its carries too.
 Element count_differing_bits(Elements x, DType type) {
+    auto parity = [&](size_t word) { return x[2 * word].real ^ x[2 * word + 1].real; };
+    const size_t last = x.size() / 2 - 1;
+    // Either operation takes bits from a set that has them. A GPU subtracts beside its busy logic.
+    const bool subtracts = x[0].real.builder().target().has_thread_groups;
     std::vector<Value> words;
-    for (size_t i = 0; i < x.size(); i += 2) words.push_back(x[i].real ^ x[i + 1].real);
-    Value total = words[0].like(0);
-    for (int place = 0; !words.empty(); ++place) {
+    for (size_t i = 0; i < last; i += 2)
+        words.push_back(binary(subtracts ? ir::Op::Subtract : ir::Op::Xor,
+                               parity(i) | parity(i + 1),
+                               parity(i + 1) & parity(std::min(i + 2, last))));
+    Value total = count_bits(parity(last));
+    for (int place = 1; !words.empty(); ++place) {
         std::vector<Value> carries;
         for (; words.size() >= 3; words.resize(words.size() - 2)) {
             const Value a = words.end()[-1], b = words.end()[-2], c = words.end()[-3];
@@ -114,6 +123,21 @@ Array as_words(const Array& matrix) {
                    {words, count});
 }
 
+/// Each word's exclusive-or with those before it in its group. That of two points' parities is the
+/// parity of their differences.
+Array running_parities(const Array& words) {
+    static const Reducer parity{"parity", 1, sum_of_products.start,
+                                [](const State& total, Elements x) {
+                                    return State{{x[0].type, total[0].real ^ x[0].real}};
+                                }};
+    const int64_t group = std::min(words.extent(0), word_group);
+    const Array whole = padded_to_multiple(words, group);
+    const Array groups = reshape(whole, {1, group, whole.extent(0) / group, whole.extent(1)});
+    auto place = [&](int axis) { return index_along(words.device(), {group, group, 1, 1}, axis); };
+    const Array earlier = select(less_equal(place(1), place(0)), groups, like(words, 0));
+    return reshape(plan::fold(parity, earlier.shape(), {1}, {earlier}), whole.shape());
+}
+
 }  // namespace
 
 const Reducer& sum_of_differences(Metric metric) {
@@ -137,8 +161,7 @@ Array as_unsigned(const Array& x) {
 Array as_points(const Array& matrix, Metric metric) {
     require_real(matrix);
     if (metric != Metric::Hamming) return matrix;
-    const Array words = as_words(as_unsigned(matrix));
-    return words.extent(0) > word_group ? padded_to_multiple(words, word_group) : words;
+    return running_parities(as_words(as_unsigned(matrix)));
 }
 
 Array distance(const Array& a, const Array& b, Metric metric) {

@@ -13,7 +13,8 @@ const ir::Reducer& sum_of_differences(Metric metric);
 /// The same bits, as an unsigned integer. Refuses floats.
 Array as_unsigned(const Array& x);
 
-/// A matrix of points in the form that distance() takes: for Hamming, their bits in u32 words.
+/// A matrix of points in the form that distance() takes: for Hamming, u32 words that hold
+/// running parities of their bits.
 Array as_points(const Array& matrix, Metric metric);
 
 /// The type is the points', but at least 32 bits wide. Integers stop at their greatest value.

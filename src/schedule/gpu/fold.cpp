@@ -208,9 +208,12 @@ private:
 FoldPlan plan_fold(const Body& body, const Target& target) {
     FoldPlan plan;
     const int64_t outputs = body.points(body.domain), length = body.points(body.folded);
+    const bool waits_on_memory =
+        shares_across_rows(body) &&
+        body.work(body.reachable(), set_of(body.domain) | set_of(body.folded)) <= 32;
     // What one round covers, and how many threads one part keeps busy.
     int64_t span = 8, threads = divide_up(outputs, outputs_per_thread(body)), each = 8,
-            rounds = target.busy_threads / (shares_across_rows(body) ? 1 : 2);
+            rounds = target.busy_threads / (waits_on_memory ? 1 : 2);
     // What fits in cache gains more from many threads than it loses by scattered loads.
     if (prefers_along(body, length * outputs <= 1 << 20 ? 4096 : 32)) {
         plan.schedule = fold;
