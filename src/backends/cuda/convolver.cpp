@@ -85,13 +85,15 @@ public:
     explicit Convolver(runtime::Device& device) : device_(device) {}
 
     bool run(const Layer& layer, Layer::Part wanted, const std::array<void*, 3>& parts) override {
+        // In this layout its kernels for halves are slower than a matrix product over windows.
+        if (layer.type == DType::F16) return false;
         const Cudnn* cudnn = runtime::load_if_installed<Cudnn>();
         if (cudnn == nullptr || !fits_32_bits(layer)) return false;
 
-        // cuDNN lists axes from the slowest, so its planar layout is ours. Halves sum in f32, and
-        // singles must not be rounded for the tensor cores.
+        // cuDNN lists axes from the slowest, so its planar layout is ours. Singles
+        // must not be rounded for the tensor cores.
         constexpr int planar = 0, flips = 0, any_maths = 0, full_precision = 3;
-        const int sums = is_double(layer.type) ? 1 : 0, type = layer.type == DType::F16 ? 2 : sums;
+        const int type = is_double(layer.type) ? 1 : 0;
         const std::array descriptors{cudnn->make(cudnn->tensor), cudnn->make(cudnn->filter),
                                      cudnn->make(cudnn->tensor)};
         for (Layer::Part part : {Layer::Signal, Layer::Filter, Layer::Output}) {
@@ -107,7 +109,7 @@ public:
         const std::shared_ptr<void> sliding = cudnn->make(cudnn->sliding);
         if (!cudnn->allows(cudnn->set_sliding(sliding.get(), layer.padding[1], layer.padding[0],
                                               layer.step[1], layer.step[0], layer.dilation[1],
-                                              layer.dilation[0], flips, sums)))
+                                              layer.dilation[0], flips, type)))
             return false;
         cudnn->check(
             cudnn->set_maths(sliding.get(), layer.type == DType::F32 ? full_precision : any_maths));

@@ -49,7 +49,7 @@ ConvolutionLayer::ConvolutionLayer(const Array& signal, const Array& filter,
 }
 
 Array ConvolutionLayer::weights() const {
-    Array matrix = reshape(flipped(widened(filter_)), {depth_, output_[2], 1});
+    Array matrix = reshape(flipped(filter_), {depth_, output_[2], 1});
     plan::evaluate(matrix);  // or each image would get a copy of its own
     return matrix;
 }
@@ -90,11 +90,10 @@ std::vector<Slice> ConvolutionLayer::groups() const {
 Array ConvolutionLayer::by_groups(const Array& x, const Shape& shape,
                                   const std::function<Array(const Array&)>& compute) const {
     const std::vector<Slice> all = groups();
-    if (all.size() == 1) return cast(compute(widened(x)), signal_.type());
+    if (all.size() == 1) return cast(compute(x), signal_.type());
     plan::evaluate(x);
     Array result = plan::allocate(x.device(), signal_.type(), shape);
-    for (Slice group : all)
-        assign(result, only(result, group), compute(widened(slice(x, only(x, group)))));
+    for (Slice group : all) assign(result, only(result, group), compute(slice(x, only(x, group))));
     return result;
 }
 
@@ -114,10 +113,13 @@ Array ConvolutionLayer::signal_gradient(const Array& gradient) const {
     const Array all_slopes = checked(gradient);
     if (std::optional<Array> result = by_library(runtime::Layer::Signal, all_slopes))
         return *std::move(result);
-    const Array matrix = transpose(weights());
+    const Array wide = widened(weights());  // the products are added up again
+    plan::evaluate(wide);
+    const Array matrix = transpose(wide);
     return by_groups(all_slopes, signal_.shape(), [&](const Array& slopes) {
         const int64_t count = slopes.extent(3);
-        const Array patches = matmul(reshape(slopes, {pixels_, output_[2], count}), matrix);
+        const Array patches =
+            matmul(reshape(widened(slopes), {pixels_, output_[2], count}), matrix);
         const Array windows = reshape(patches, {output_[0], output_[1], filter_.extent(0),
                                                 filter_.extent(1), filter_.extent(2), count});
         return add_windows(permute(windows, {2, 3, 0, 1, 4, 5}), signal_.extent(0),
