@@ -226,9 +226,15 @@ TEST_P(Backends, SparseBands) {
 
 TEST_P(Backends, SparseProductsInSeveralBatches) {
     if (GetParam() != "cpu" && GetParam() != "cuda") GTEST_SKIP() << "it takes 2e7 products";
-    const int side = GetParam() == "cpu" ? 130 : 270;
-    const array x = Table::random(random, dim4(side, side), f32, true).upload();
-    EXPECT_TRUE(same(dense(matmul(sparse(x), sparse(x))) + 0, matmul(x, x) + 0));
+    const int side = GetParam() == "cpu" ? 130 : 270, spread = 10000;
+    const array x = Table::random(random, dim4(side, side), f32, true).upload(), a = sparse(x);
+    EXPECT_TRUE(same(dense(matmul(a, a)) + 0, matmul(x, x) + 0));
+    // Columns this far apart would not repay dense rows.
+    const array wide = matmul(a, sparse(side, side * spread, sparseGetValues(a), sparseGetRowIdx(a),
+                                        sparseGetColIdx(a) * spread));
+    const array narrow = sparse(side, side, sparseGetValues(wide), sparseGetRowIdx(wide),
+                                sparseGetColIdx(wide) / spread);
+    EXPECT_TRUE(same(dense(narrow) + 0, matmul(x, x) + 0));
 }
 
 TEST_P(Backends, SparseArraysThatAreEmptyOrHuge) {

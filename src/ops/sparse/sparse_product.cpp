@@ -1,5 +1,5 @@
-// The product of two sparse matrices. Short rows are merged. Otherwise every product of two entries
-// is listed, and those are sorted and summed.
+// The product of two sparse matrices. Short rows are merged, and a CPU adds up full ones in dense
+// rows. Otherwise every product of two entries is listed, and those are sorted and summed.
 #include "base/error.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/elementwise/scalar.hpp"
@@ -38,9 +38,14 @@ Compressed multiply_entries(int64_t rows, const Array& entry_rows, const Array& 
     return compress(rows, right.columns, product_rows, columns, products);
 }
 
+/// How many products each entry of `a` takes part in.
+Array products_of_entries(const Compressed& a, const Compressed& b) {
+    return cast(pick(lengths_of(b.starts), a.indices), DType::S64);
+}
+
 Compressed multiply_by_sorting(const Compressed& a, const Compressed& b) {
     runtime::Device& device = a.values.device();
-    const Array firsts = starts_of(cast(pick(lengths_of(b.starts), a.indices), DType::S64));
+    const Array firsts = starts_of(products_of_entries(a, b));
     const Array entry_rows = rows_of(a.starts, a.count());
     const std::vector<int64_t> entry_at = read_integers(a.starts),
                                product_at = read_integers(pick(firsts, a.starts));
@@ -68,6 +73,11 @@ Compressed multiply_by_sorting(const Compressed& a, const Compressed& b) {
         total += batch.count();
     }
     return {a.rows, b.columns, join(starts, 0), join(indices, 0), join(values, 0)};
+}
+
+void write_entry(const ir::Task& task, Value slot, Value column, const ir::Element& value) {
+    task.output(2).set({slot}, {DType::S32, convert(column, ir::Scalar::S32)});
+    task.output(3).set({slot}, cast(value, task.output(3).type()));
 }
 
 /// A task merges the rows of the right matrix that one row of the left names, with a cursor in
@@ -108,38 +118,98 @@ void merge_rows(const ir::Task& task) {
                 });
                 least.set(minimum(least.value(), heads({entry}).real));
             });
-            if (writes) {
-                task.output(2).set({slot.value()}, {DType::S32, column});
-                task.output(3).set({slot.value()}, cast(total.get(), task.output(3).type()));
-            }
+            if (writes) write_entry(task, slot.value(), column, total.get());
             slot.set(slot.value() + 1);
         });
     if (!writes) task.output(2).set({row}, slot.get());
 }
 
-Compressed multiply_by_merging(const Compressed& a, const Compressed& b) {
-    static constexpr ir::Procedure merging{"merge_rows", 200, merge_rows};
-    auto blank = [&](int64_t length, DType type = DType::S32) {
-        return plan::allocate(a.values.device(), type, {length});
+/// A task takes every so many rows. It adds each up in a dense row of its own, with a bit for each
+/// column that is touched, and leaves both clear.
+void accumulate_rows(const ir::Task& task) {
+    const ir::Source &starts = task.input(0), &indices = task.input(1),
+                     &right_starts = task.input(2), &right_indices = task.input(3);
+    const ir::Sink &sums = task.output(0), &bits = task.output(1);
+    const bool writes = task.setting(0) != 0;
+    const Value own = task.index(0), tasks = bits.extent(1);
+    const ir::Element no_bits = ir::Element::constant(task.builder(), DType::U32, 0);
+    auto add_row = [&](Value entry) {
+        const Value other = indices({entry}).real;
+        task.loop(right_starts({other}).real, right_starts({other + 1}).real, [&](Value partner) {
+            const Value column = right_indices({partner}).real;
+            const Value bit = no_bits.real.like(1) << convert(column & 31, ir::Scalar::U32);
+            bits.set({column >> 5, own}, {DType::U32, bits({column >> 5, own}).real | bit});
+            if (writes)
+                sums.set({column, own},
+                         scalar::multiply_add(task.input(4)({entry}), task.input(5)({partner}),
+                                              sums({column, own})));
+        });
     };
-    Array cursors = blank(a.count()), heads = blank(a.count()), lengths = blank(a.rows);
-    plan::run(merging, {a.rows}, {a.starts, a.indices, b.starts, b.indices},
-              {cursors, heads, lengths}, {0});
+    task.loop(0, (starts.extent(0) - 2 - own) / tasks + 1, [&](Value turn) {
+        const Value row = own + turn * tasks;
+        task.loop(starts({row}).real, starts({row + 1}).real, add_row);
+        const ir::Variable slot(task.as_index(writes ? ir::Operand(task.input(6)({row}).real) : 0));
+        task.loop(0, bits.extent(0), [&](Value word) {
+            const ir::Variable left(bits({word, own}));
+            bits.set({word, own}, no_bits);
+            if (!writes)
+                return slot.set(slot.value() + task.as_index(ir::count_bits(left.value())));
+            task.loop_while(
+                [&] { return differ(left.value(), 0); },
+                [&] {
+                    const Value column =
+                        word * 32 + task.as_index(ir::trailing_zeros(left.value()));
+                    write_entry(task, slot.value(), column, sums({column, own}));
+                    sums.set({column, own}, ir::Element::constant(task.builder(), sums.type(), 0));
+                    slot.set(slot.value() + 1);
+                    left.set(left.value() & (left.value() - 1));
+                });
+        });
+        if (!writes)
+            task.output(2).set({row}, {DType::S32, convert(slot.value(), ir::Scalar::S32)});
+    });
+}
+
+/// Runs a procedure to count each row's columns, and again to write them. Its first two outputs are
+/// its own scratch.
+Compressed count_and_write(const ir::Procedure& procedure, int64_t tasks, const Compressed& a,
+                           const Compressed& b, Array first, Array second) {
+    runtime::Device& device = a.values.device();
+    Array lengths = plan::allocate(device, DType::S32, {a.rows});
+    plan::run(procedure, {tasks}, {a.starts, a.indices, b.starts, b.indices},
+              {first, second, lengths}, {0});
     const int64_t count = read_integer(sum(cast(lengths, DType::S64), {0}));
     check_count(count);
     const Array starts = starts_of(lengths), left = widened(a.values), right = widened(b.values);
-    Array indices = blank(count), values = blank(count, a.values.type());
-    plan::run(merging, {a.rows}, {a.starts, a.indices, b.starts, b.indices, left, right, starts},
-              {cursors, heads, indices, values}, {1});
+    Array indices = plan::allocate(device, DType::S32, {count}),
+          values = plan::allocate(device, a.values.type(), {count});
+    plan::run(procedure, {tasks}, {a.starts, a.indices, b.starts, b.indices, left, right, starts},
+              {first, second, indices, values}, {1});
     return {a.rows, b.columns, starts, indices, values};
 }
 
-/// A merge looks at every cursor for each column that it finds, and one task does a whole row.
-bool suits_merging(const Compressed& a, const Compressed& b) {
+Compressed multiply_compressed(const Compressed& a, const Compressed& b) {
+    static constexpr ir::Procedure merging{"merge_rows", 200, merge_rows},
+        accumulating{"accumulate_rows", 1 << 16, accumulate_rows};
+    runtime::Device& device = a.values.device();
+    if (a.count() == 0 || b.count() == 0) return multiply_by_sorting(a, b);
+    // A merge looks at every cursor for each column that it finds, and one task does a whole row.
     auto longest = [](const Compressed& x) {
         return read_integer(greatest(lengths_of(x.starts), {0}));
     };
-    return a.count() > 0 && b.count() > 0 && longest(a) <= 12 && longest(b) <= 1024;
+    if (longest(a) <= 12 && longest(b) <= 1024)
+        return count_and_write(merging, a.rows, a, b,
+                               plan::allocate(device, DType::S32, {a.count()}),
+                               plan::allocate(device, DType::S32, {a.count()}));
+    // Dense rows suit a few threads, if the products outnumber what must be cleared and searched.
+    const int64_t tasks = std::min(a.rows, device.target.busy_threads),
+                  words = divide_up(b.columns, 32);
+    if (device.target.has_thread_groups || read_integer(sum(products_of_entries(a, b), {0})) <
+                                               std::max(tasks * b.columns, a.rows * words / 8))
+        return multiply_by_sorting(a, b);
+    return count_and_write(accumulating, tasks, a, b,
+                           zeros(device, widened(a.values).type(), {b.columns, tasks}),
+                           zeros(device, DType::U32, {words, tasks}));
 }
 
 }  // namespace
@@ -151,8 +221,7 @@ Sparse matmul(const Sparse& left, const Sparse& right) {
     plan::require_same_device(left.values(), right.values());
     check_shape({left.rows(), right.columns()});
     const Compressed &a = left.by_rows(), &b = right.by_rows();
-    const Compressed made =
-        suits_merging(a, b) ? multiply_by_merging(a, b) : multiply_by_sorting(a, b);
+    const Compressed made = multiply_compressed(a, b);
     plan::evaluate(std::array{made.starts, made.indices, made.values});
     return Sparse(made);
 }
