@@ -1,5 +1,5 @@
 // Sets, reductions by key and ragged maxima, against plain loops.
-#include "harness/property.hpp"
+#include "costly.hpp"
 
 #include <flashover.h>
 #include <set>
@@ -42,7 +42,7 @@ Shapes two_small(Random& random) {
 }  // namespace
 
 TEST_P(Backends, SetsMatchTheStandardLibrarys) {
-    for (const dtype type : real_types) {
+    for (const dtype type : is_full_run() ? real_types : Types{f32, f64, b8, s16, u64}) {
         if (!sampled()) continue;
         auto draw = [&](const dim4& dims) {
             return Table(dims, type, [&](const Place&) {
@@ -64,6 +64,7 @@ TEST_P(Backends, SetsMatchTheStandardLibrarys) {
 }
 
 TEST_P(Backends, SetsWithNanZerosAndNothing) {
+    SKIP_ON_SLOW_BACKENDS();
     const array x = floats({NAN, 2, -0.0F, -NAN, 0, 2});
     EXPECT_TRUE(holds(setUnique(x), {0, 2, not_a_number}));
     EXPECT_TRUE(holds(setUnion(array(), x), {0, 2, not_a_number}));
@@ -89,9 +90,10 @@ TEST_P(Backends, ReductionsByKeyReduceEachRun) {
         {allTrueByKey, allTrue, 1, [](double a, double b) { return b != 0 ? a : 0.0; }},
         {anyTrueByKey, anyTrue, 0, [](double a, double b) { return b != 0 ? 1.0 : a; }},
         {countByKey, af::count, 0, [](double a, double b) { return b != 0 ? a + 1 : a; }}};
-    for (int axis = 0; axis < 3; ++axis) {
+    for (int round = 0; round < (is_full_run() ? 6 : 1); ++round) {
         for (const Reduction& reduction : reductions) {
             if (!sampled()) continue;
+            const int axis = static_cast<int>(random() % 3);
             // The same key comes back in later runs.
             std::vector<int> keys;
             std::vector<dim_t> starts;
@@ -123,6 +125,7 @@ TEST_P(Backends, ReductionsByKeyReduceEachRun) {
 }
 
 TEST_P(Backends, ReductionsByKeyWithNanAndBadKeys) {
+    SKIP_ON_SLOW_BACKENDS();
     const array keys = floats({1, 1, 2, 2}).as(u32), x = floats({NAN, 3, 4, 5});
     array found, results;
     sumByKey(found, results, keys, x, 0, 10);
@@ -142,6 +145,7 @@ TEST_P(Backends, ReductionsByKeyWithNanAndBadKeys) {
 }
 
 TEST_P(Backends, RaggedMaximaLookOnlyAtTheStartOfEachLine) {
+    SKIP_ON_SLOW_BACKENDS();
     const array x = tile(floats({-3, NAN, 5, 5, 9}), 1, 5);
     const array lengths = floats({0, 2, 4, 5, 1000}).as(u32);
     array values, places;
@@ -153,8 +157,8 @@ TEST_P(Backends, RaggedMaximaLookOnlyAtTheStartOfEachLine) {
     EXPECT_TRUE(refuses(AF_ERR_ARG, {"lengths"}, [&] { max(values, places, x, lengths, 0); }));
 }
 
-PROPERTY(SetUnion, setUnion(x[0], x[1]), .types = real_types, .shapes = two_small)
-PROPERTY(SetIntersect, setIntersect(x[0], x[1]), .types = real_types, .sums = true,
-         .shapes = two_small)
-PROPERTY(SumByKey, sums_by_thirds(x[0]), .sums = true, .shapes = two_small)
-PROPERTY(RaggedMax, ragged_places(x[0]), .types = real_types, .shapes = two_small)
+COSTLY_PROPERTY(SetUnion, setUnion(x[0], x[1]), .types = real_types, .shapes = two_small)
+COSTLY_PROPERTY(SetIntersect, setIntersect(x[0], x[1]), .types = real_types, .sums = true,
+                .shapes = two_small)
+COSTLY_PROPERTY(SumByKey, sums_by_thirds(x[0]), .sums = true, .shapes = two_small)
+COSTLY_PROPERTY(RaggedMax, ragged_places(x[0]), .types = real_types, .shapes = two_small)

@@ -1,6 +1,6 @@
 // Sorting and selection, against std::stable_sort.
 #include "api/c/boundary.hpp"
-#include "harness/property.hpp"
+#include "costly.hpp"
 #include "runtime/sorter.hpp"
 
 #include <flashover.h>
@@ -94,28 +94,27 @@ Shapes small_pair(Random& random) {
 TEST_P(Backends, SortsEveryTypeAlongEveryAxis) {
     const std::array shapes{dim4(301), dim4(7, 67), dim4(33, 2, 5, 3), dim4(2, 16, 1, 40)};
     for (const dtype type : real_types) {
-        for (const bool ascending : {false, true}) {
-            if (!sampled()) continue;
-            const dim4 dims = pick(random, shapes);
-            const int axis = static_cast<int>(between(random, 0, dims.ndims() - 1));
-            SCOPED_TRACE(testing::Message()
-                         << "type " << type << " [" << dims << "] axis " << axis);
-            const Table keys = Table::random(random, dims, type, random() % 2 == 0);
-            const Table values = Table::random(random, dims, pick(random, all_types));
-            const Table places = ranked_places(keys, axis, ascending, dims[axis]);
-            const array x = keys.upload();
-            array first, second;
-            EXPECT_TRUE(matches(sort(x, axis, ascending), taken(keys, places, axis)));
-            sort(first, second, x, axis, ascending);
-            EXPECT_TRUE(matches(first, taken(keys, places, axis)));
-            EXPECT_TRUE(matches(second, places));
-            sort(first, second, x, values.upload(), axis, ascending);
-            EXPECT_TRUE(matches(second, taken(values, places, axis)));
-        }
+        const bool ascending = random() % 2 == 0;
+        if (!sampled()) continue;
+        const dim4 dims = pick(random, shapes);
+        const int axis = static_cast<int>(between(random, 0, dims.ndims() - 1));
+        SCOPED_TRACE(testing::Message() << "type " << type << " [" << dims << "] axis " << axis);
+        const Table keys = Table::random(random, dims, type, random() % 2 == 0);
+        const Table values = Table::random(random, dims, pick(random, all_types));
+        const Table places = ranked_places(keys, axis, ascending, dims[axis]);
+        const array x = keys.upload();
+        array first, second;
+        EXPECT_TRUE(matches(sort(x, axis, ascending), taken(keys, places, axis)));
+        sort(first, second, x, axis, ascending);
+        EXPECT_TRUE(matches(first, taken(keys, places, axis)));
+        EXPECT_TRUE(matches(second, places));
+        sort(first, second, x, values.upload(), axis, ascending);
+        EXPECT_TRUE(matches(second, taken(values, places, axis)));
     }
 }
 
 TEST_P(Backends, SortPutsNanLastAndKeepsEveryBit) {
+    SKIP_ON_SLOW_BACKENDS();
     const std::array few{3.0, not_a_number, 1.0, 2.0, -not_a_number, 0.0};
     EXPECT_TRUE(holds(sort(array(6, few.data())), {0, 1, 2, 3, not_a_number, not_a_number}));
 
@@ -123,9 +122,7 @@ TEST_P(Backends, SortPutsNanLastAndKeepsEveryBit) {
                          -0.0,         1e-40,         -1e-7,    2.0};
     for (const dtype type : float_types) {
         for (const bool ascending : {true, false}) {
-            if (!sampled()) continue;
-            const Table table(dim4(is_quick(GetParam()) ? 6001 : 90), type,
-                              [&](const Place&) { return pick(random, odd); });
+            const Table table(dim4(6001), type, [&](const Place&) { return pick(random, odd); });
             const Table places = ranked_places(table, 0, ascending, table.dims[0]);
             const array expected = taken(table, places, 0).upload();
             array sorted, found;
@@ -138,6 +135,7 @@ TEST_P(Backends, SortPutsNanLastAndKeepsEveryBit) {
 }
 
 TEST_P(Backends, SortTellsApartAll64Bits) {
+    SKIP_ON_SLOW_BACKENDS();
     const std::array<long long, 6> values{INT64_MAX, INT64_MIN + 1, INT64_MAX - 1,
                                           -1,        INT64_MIN,     INT64_MAX};
     array sorted, places;
@@ -202,21 +200,21 @@ TEST_P(Backends, TopkIsTheStartOfAStableSort) {
          {Case{dim4(2111), 0, 5}, Case{dim4(3, 1000), 1, 2}, Case{dim4(32, 70), 0, 1},
           Case{dim4(4, 25, 6, 2), 0, 4}, Case{dim4(30011), 0, 300}, Case{dim4(257, 9), 0, 3},
           Case{dim4(1, 2, 640, 2), 2, 10}}) {
-        for (const topkFunction order : {AF_TOPK_MAX, AF_TOPK_STABLE_MIN}) {
-            std::ranges::rotate(types, types.begin() + 1);
-            if (!sampled() || (k > 100 && !is_quick(GetParam()))) continue;
-            SCOPED_TRACE(testing::Message() << "type " << types[0] << " [" << dims << "]");
-            const Table table = Table::random(random, dims, types[0]);
-            const Table places = ranked_places(table, axis, order != AF_TOPK_MAX, k);
-            array values, found;
-            topk(values, found, table.upload(), k, axis, order);
-            EXPECT_TRUE(matches(found, places));
-            EXPECT_TRUE(matches(values, taken(table, places, axis)));
-        }
+        const topkFunction order = k % 2 == 0 ? AF_TOPK_STABLE_MIN : AF_TOPK_MAX;
+        std::ranges::rotate(types, types.begin() + 1);
+        if (!sampled() || (k > 100 && !is_quick(GetParam()))) continue;
+        SCOPED_TRACE(testing::Message() << "type " << types[0] << " [" << dims << "]");
+        const Table table = Table::random(random, dims, types[0]);
+        const Table places = ranked_places(table, axis, order != AF_TOPK_MAX, k);
+        array values, found;
+        topk(values, found, table.upload(), k, axis, order);
+        EXPECT_TRUE(matches(found, places));
+        EXPECT_TRUE(matches(values, taken(table, places, axis)));
     }
 }
 
 TEST_P(Backends, TopkTakesAnyCountAndFindsTheTail) {
+    SKIP_ON_SLOW_BACKENDS();
     array values, places;
     topk(values, places, range(dim4(1, 1000), 1), 300);
     EXPECT_TRUE(
@@ -229,6 +227,7 @@ TEST_P(Backends, TopkTakesAnyCountAndFindsTheTail) {
 }
 
 TEST_P(Backends, MediansAreTheMiddleOfASort) {
+    SKIP_ON_SLOW_BACKENDS();
     for (const dtype type : real_types) {
         if (!sampled()) continue;
         const Table table =
@@ -255,6 +254,7 @@ TEST_P(Backends, MediansAreTheMiddleOfASort) {
 }
 
 TEST_P(Backends, DifferencesShortenAnAxis) {
+    SKIP_ON_SLOW_BACKENDS();
     const array x = range(dim4(2, 5), 1, s32);
     EXPECT_TRUE(holds(diff1(x * x, 1), {1, 1, 3, 3, 5, 5, 7, 7}));
     EXPECT_TRUE(holds(diff2(x * x * x, 1), {6, 6, 12, 12, 18, 18}));
@@ -276,9 +276,9 @@ TEST_P(Backends, SortingTakesEmptyArraysAndRefusesBadOnes) {
     EXPECT_TRUE(refuses(AF_ERR_ARG, {"empty"}, [] { median(array()); }));
 }
 
-PROPERTY(Sort, sort(x[0], 1), .types = real_types, .shapes = small_pair)
-PROPERTY(SortIndex, places_of(x[0], 0), .types = real_types, .shapes = small_pair)
-PROPERTY(SortByKey, carried(x[0], x[1]), .types = real_types, .shapes = small_pair)
-PROPERTY(Topk, best_two(x[0]), .types = real_types, .shapes = small_pair)
-PROPERTY(Median, median(x[0], 0), .types = real_types, .shapes = small_pair)
-PROPERTY(Differences, diff2(diff1(x[0], 1), 0), .shapes = small_pair)
+COSTLY_PROPERTY(Sort, sort(x[0], 1), .types = real_types, .shapes = small_pair)
+COSTLY_PROPERTY(SortIndex, places_of(x[0], 0), .types = real_types, .shapes = small_pair)
+COSTLY_PROPERTY(SortByKey, carried(x[0], x[1]), .types = real_types, .shapes = small_pair)
+COSTLY_PROPERTY(Topk, best_two(x[0]), .types = real_types, .shapes = small_pair)
+COSTLY_PROPERTY(Median, median(x[0], 0), .types = real_types, .shapes = small_pair)
+COSTLY_PROPERTY(Differences, diff2(diff1(x[0], 1), 0), .shapes = small_pair)

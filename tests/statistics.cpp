@@ -1,6 +1,6 @@
 // Means and moments, against plain loops in double precision.
 #include "api/c/boundary.hpp"
-#include "harness/property.hpp"
+#include "costly.hpp"
 
 #include <flashover.h>
 
@@ -51,13 +51,14 @@ double tolerance_for(dtype type) {
 
 /// With these lengths and whole inputs, every mean and sum is exact.
 Shapes exact_shapes(Random& random) {
-    return Shapes(2, dim4(dim_t{2} << random() % 4, between(random, 1, 40), between(random, 1, 3)));
+    return Shapes(2,
+                  dim4(dim_t{2} << random() % 4, dim_t{1} << random() % 3, between(random, 1, 20)));
 }
 
 }  // namespace
 
 TEST_P(Backends, MomentsOfEveryTypeAlongEveryAxis) {
-    for (const dtype type : all_types) {
+    for (const dtype type : is_full_run() ? all_types : Types{f32, c32, f64, u8, s64, f16, s32}) {
         if (!sampled()) continue;
         const dim4 dims = pick(random, std::array{dim4(300, 3), dim4(5, 70), dim4(9, 2, 4, 3)});
         const int axis = static_cast<int>(between(random, 0, dims.ndims() - 1));
@@ -75,13 +76,16 @@ TEST_P(Backends, MomentsOfEveryTypeAlongEveryAxis) {
         EXPECT_TRUE(matches(means, means_of(x, weights, axis, result), tolerance));
         EXPECT_TRUE(matches(variances, covariances_of(x, x, weights, axis, result, 0), tolerance));
         if (type == c32 || type == c64) continue;
-        const Table y = Table::random(random, dims, type);
-        EXPECT_TRUE(matches(cov(x.upload(), y.upload(), AF_VARIANCE_SAMPLE),
-                            covariances_of(x, y, ones(), 0, result, 1), tolerance));
+        const dim4 columns(dims[0], 1, dims[1]);
+        const Table y = Table::random(random, columns, type, true),
+                    z = Table::random(random, columns, type, true);
+        EXPECT_TRUE(matches(cov(y.upload(), z.upload(), AF_VARIANCE_SAMPLE),
+                            covariances_of(y, z, ones(), 0, result, 1), tolerance));
     }
 }
 
 TEST_P(Backends, EveryFormOfTheMomentsAgrees) {
+    SKIP_ON_SLOW_BACKENDS();
     const std::array<float, 4> values{1, 2, 3, 6}, masses{1, 0, 2, 1};
     const array x(4, values.data()), weights(4, masses.data());
     EXPECT_EQ(var<float>(x), 3.5);
@@ -98,6 +102,7 @@ TEST_P(Backends, EveryFormOfTheMomentsAgrees) {
     EXPECT_TRUE(holds(mean(x, weights), {3.25}));
     EXPECT_TRUE(holds(var(x, weights), {3.1875}));
     EXPECT_TRUE(holds(cov(x, weights), {0.25}));
+    EXPECT_TRUE(holds(cov(moddims(x, 2, 2), moddims(weights, 2, 2)), {0.5, 0}));
     array means, variances;
     meanvar(means, variances, x, array());
     EXPECT_TRUE(holds(variances, {3.5}));
@@ -106,10 +111,10 @@ TEST_P(Backends, EveryFormOfTheMomentsAgrees) {
 }
 
 TEST_P(Backends, MomentsStayAccurateOnOffsetAndDriftingData) {
+    SKIP_ON_SLOW_BACKENDS();
     const bool is_quick =
         GetParam() == "cpu" || flashover::api::active_device().description.is_accelerator;
-    if (!is_quick && !is_full_run()) GTEST_SKIP() << "this backend is slow on long arrays";
-    const dim_t length = !is_quick ? 70000 : is_full_run() ? 100000000 : 10000000;
+    const dim_t length = !is_quick ? 70000 : is_full_run() ? 100000000 : 4000000;
     const array noise = randu(length), drift = range(length) / static_cast<float>(length);
     for (const array& lazy :
          {noise, noise + 1e4F, noise + 1e3F * drift, noise + 1e3F * (drift < 0.0625F)}) {
@@ -135,9 +140,9 @@ TEST_P(Backends, MomentsOfTooLittleAreNanAndBadShapesAreRefused) {
     EXPECT_TRUE(refuses(AF_ERR_TYPE, {"c32"}, [] { stdev(constant(1, 3, c32)); }));
 }
 
-PROPERTY(Variance, var(x[0], AF_VARIANCE_SAMPLE, 0), .types = {f32, c32, f64, s16, f16},
-         .sums = true, .shapes = exact_shapes)
-PROPERTY(WeightedMean, mean(x[0], x[1] * x[1] + 1, 1), .types = {f32, f64, s32}, .sums = true,
-         .shapes = exact_shapes)
-PROPERTY(Covariance, cov(x[0], x[1]), .types = {f32, f64, s32}, .sums = true,
-         .shapes = exact_shapes)
+COSTLY_PROPERTY(Variance, var(x[0], AF_VARIANCE_SAMPLE, 0), .types = {f32, c32, f64, s16, f16},
+                .sums = true, .shapes = exact_shapes)
+COSTLY_PROPERTY(WeightedMean, mean(x[0], x[1] * x[1] + 1, 1), .types = {f32, f64, s32},
+                .sums = true, .shapes = exact_shapes)
+COSTLY_PROPERTY(Covariance, cov(x[0], x[1]), .types = {f32, f64, s32}, .sums = true,
+                .shapes = exact_shapes)

@@ -21,7 +21,7 @@ AFAPI array var(const array& x, const array& weights, dim_t axis = -1);
 AFAPI void meanvar(array& means, array& variances, const array& x, const array& weights,
                    af_var_bias bias = AF_VARIANCE_POPULATION, dim_t axis = -1);
 
-/// The covariance of each column of `x` with the same column of `y`.
+/// Pairs each column of `x` with the same column of `y`, about the means of the whole matrices.
 AFAPI array cov(const array& x, const array& y, af_var_bias bias);
 
 /// Over the whole array. T is a host type.

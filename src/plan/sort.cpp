@@ -16,16 +16,26 @@ runtime::Sorting sorting_of(const Array& words, Bits bits) {
     return {words.type(), length, words.elements() / length, bits.low, bits.high};
 }
 
-Array sort_by_sorter(const Array& words, Bits bits) {
+/// Holds the buffer, since another thread may move the array to a new one.
+struct Dense {
+    Array array;
+    std::shared_ptr<graph::Storage> storage;
+    int64_t offset;
+};
+
+Dense store_densely(const Array& words) {
     evaluate(words);
     std::unique_lock lock(graph::mutex());
-    const std::shared_ptr<graph::Storage> from = words.node()->storage;
-    const Layout layout = words.node()->layout();
+    const graph::Node& node = *words.node();
+    if (is_dense(node.shape, node.operation.steps)) return {words, node.storage, node.offset};
     lock.unlock();
-    if (!is_dense(layout.shape, layout.strides)) return sort_by_sorter(copy(words), bits);
+    return store_densely(copy(words));
+}
 
+Array sort_by_sorter(const Array& words, Bits bits) {
+    const Dense from = store_densely(words);
     Array sorted = allocate(words.device(), words.type(), words.shape());
-    words.device().sorter->sort(sorting_of(words, bits), from->buffer.handle(), layout.offset,
+    words.device().sorter->sort(sorting_of(words, bits), from.storage->buffer.handle(), from.offset,
                                 sorted.node()->storage->buffer.handle());
     return sorted;
 }
@@ -70,7 +80,10 @@ Array sort_by_merging(const Array& words) {
     runtime::Device& device = words.device();
     const int64_t tile = schedule::sorted_tile(words.type(), device.target);
     const int64_t length = words.extent(0), tiles = divide_up(length, tile), rows = words.extent(1);
-    Array sorted = sort_tiles({{words}});
+    // The kernel is slow to compile, so only a large array repays one with its producer fused in.
+    constexpr int64_t worth_fusing = 1 << 20;
+    Array sorted =
+        sort_tiles({{words.elements() < worth_fusing ? store_densely(words).array : words}});
     for (int64_t width = tile; width < length; width *= 2) {
         const Array size = constant(device, Number::integer(DType::S64, width));
         Array bounds = allocate(device, DType::S64, {4, tiles, rows});

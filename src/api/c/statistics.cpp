@@ -42,7 +42,7 @@ af_var_bias bias_of(bool is_sample) {
 /// What to find of an array. Each function takes values in the type that the work is done in.
 struct Statistic {
     Array (Statistic::*find)(const Array& x, const Axes& axes) const;
-    Weights weights = {};
+    Weights weights;
     af_var_bias bias = AF_VARIANCE_POPULATION;
 
     Array mean(const Array& x, const Axes& axes) const {
@@ -79,7 +79,7 @@ std::pair<Array, Array> paired(const Array& x, const Array& y) {
 
 Array covariance(const Array& x, const Array& y, af_var_bias bias) {
     const auto [first, second] = paired(x, y);
-    const Array found = ops::covariance(first, second, {0}, correction_for(bias));
+    const Array found = ops::covariance(first, second, {0}, correction_for(bias), {1});
     const DType type = promote(result_type(x), result_type(y));
     return x.is_empty() ? empty_like(x, type) : ops::cast(found, type);
 }

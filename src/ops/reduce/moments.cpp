@@ -105,9 +105,18 @@ Array weighted_variance(const Array& x, const Array& weights, const Axes& axes, 
     return averaged(at_least(squares, 0), count, correction);
 }
 
-Array covariance(const Array& x, const Array& y, const Axes& axes, double correction) {
+Array covariance(const Array& x, const Array& y, const Axes& axes, double correction,
+                 const Axes& pooled) {
     check_paired(x, y);
-    const Array products = products_about_means(deviations(x, axes), deviations(y, axes), axes);
+    Axes shared = axes;
+    std::ranges::copy_if(pooled, std::back_inserter(shared),
+                         [&](int axis) { return x.extent(axis) > 1; });
+    const Array first = deviations(x, shared), second = deviations(y, shared);
+    auto exact = [&](const Array& deviation) {
+        return subtract(deviation, mean(deviation, shared));
+    };
+    const Array products = shared == axes ? products_about_means(first, second, axes)
+                                          : sum(inner(exact(first), exact(second)), axes);
     return averaged(products, count_like(x, axes), correction);
 }
 

@@ -14,8 +14,9 @@ Array weighted_mean(const Array& x, const Array& weights, const Axes& axes);
 Array variance(const Array& x, const Axes& axes, double correction);
 Array weighted_variance(const Array& x, const Array& weights, const Axes& axes, double correction);
 
-/// Of real arrays with one shape.
-Array covariance(const Array& x, const Array& y, const Axes& axes, double correction);
+/// Of real arrays with one shape. All the lines along `pooled` share one mean.
+Array covariance(const Array& x, const Array& y, const Axes& axes, double correction,
+                 const Axes& pooled = {});
 Array correlation(const Array& x, const Array& y, const Axes& axes);
 
 }  // namespace flashover::ops
