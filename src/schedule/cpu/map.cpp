@@ -41,6 +41,14 @@ void choose_lane_axis(Body& body) {
     move_axis(body, best, 0);
 }
 
+/// Whether every row gathers at the same places along it, so that a block finds those once.
+bool gathers_alike_in_rows(const Body& body, const Pass& pass) {
+    return body.domain.size() > 1 &&
+           std::ranges::any_of(body.of_kind(pass.terms, Kind::Gather), [&](int id) {
+               return body.terms[body.terms[id].operands[1]].depends == only(body.domain[0]);
+           });
+}
+
 class MapSchedule {
 public:
     MapSchedule(Body& body, const std::vector<Slot>& slots, const Target& target)
@@ -115,6 +123,9 @@ private:
             rows = 8;
         } else if (shares_across_rows(body_)) {
             registers = 2;
+            rows = 4;
+        } else if (gathers_alike_in_rows(body_, pass)) {
+            registers = 1;
             rows = 4;
         }
         if (interleave_.count > 1) registers = 1;
