@@ -52,7 +52,7 @@ TEST_P(Backends, HueIsLessThanOneAndGreyHasNone) {
 
 // The planes of so large a result bypass the cache only if they are aligned alike.
 TEST_P(Backends, LargeColorImagesOfAnySizeConvert) {
-    SKIP_WHERE_SLOW();
+    SKIP_ON_SLOW_BACKENDS();
     for (const dim4& dims : {dim4(1501, 1001, 3), dim4(1504, 1000, 3)}) {
         const array x = stored(iota(dims) % 251 / 251);
         EXPECT_LT(max<float>(abs(hsv2rgb(stored(rgb2hsv(x))).as(f64) - x)), 2e-6);
@@ -84,7 +84,7 @@ TEST_P(Backends, ColorSpacesMeetInRgb) {
 }
 
 PROPERTY(RgbToHsv, rgb2hsv(x[0]), .types = float_types, .shapes = small_image<3>)
-COSTLY_PROPERTY(HsvToRgb, hsv2rgb(x[0]), .types = float_types, .shapes = small_image<3>)
-COSTLY_PROPERTY(YCbCr, ycbcr2rgb(x[0]) + rgb2ycbcr(x[0]), .types = real_types,
-                .shapes = small_image<3>)
-COSTLY_PROPERTY(GrayToRgb, gray2rgb(x[0], 1, 2, 3), .types = real_types, .shapes = small_image<1>)
+IMAGE_PROPERTY(HsvToRgb, hsv2rgb(x[0]), .types = float_types, .shapes = small_image<3>)
+IMAGE_PROPERTY(YCbCr, ycbcr2rgb(x[0]) + rgb2ycbcr(x[0]), .types = real_types,
+               .shapes = small_image<3>)
+IMAGE_PROPERTY(GrayToRgb, gray2rgb(x[0], 1, 2, 3), .types = real_types, .shapes = small_image<1>)

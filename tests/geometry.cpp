@@ -78,7 +78,7 @@ TEST_P(Backends, ResizeReadsAtTheRatioOfTheSizes) {
 }
 
 TEST_P(Backends, ResizedIntegersTruncateAndSaturate) {
-    SKIP_WHERE_SLOW();
+    SKIP_ON_SLOW_BACKENDS();
     const array step = array(dim4(4), {0, 0, 255, 255}).as(u8);
     EXPECT_TRUE(holds(resize(step, 8, 1, AF_INTERP_BICUBIC), {0, 0, 0, 127, 255, 255, 255, 255}));
     EXPECT_TRUE(holds(resize(2, 1, array(dim4(2), {INT_MAX - 2, INT_MAX}), AF_INTERP_BILINEAR),
@@ -98,7 +98,7 @@ TEST_P(Backends, TransformsFollowTheirMatrices) {
                             warped(image, Table(pair), dim4(21, 9, 3, 2), method), 1e-5))
             << method;
     }
-    SKIP_WHERE_SLOW();
+    SKIP_ON_SLOW_BACKENDS();
     const array perspective = matrix({1.1F, 0.21F, 0.33F, 0.13F, 0.9F, 0.71F, 0.011F, 0.023F, 1});
     EXPECT_TRUE(matches(transform(image.upload(), perspective, 0, 0, AF_INTERP_BILINEAR),
                         warped(image, Table(perspective), image.dims, AF_INTERP_BILINEAR), 1e-4));
@@ -107,7 +107,7 @@ TEST_P(Backends, TransformsFollowTheirMatrices) {
 }
 
 TEST_P(Backends, ForwardMatricesAreInverted) {
-    SKIP_WHERE_SLOW();
+    SKIP_ON_SLOW_BACKENDS();
     const array x = Table::random(random, dim4(12, 9), f32).upload();
     const array expected = stored(transform(x, matrix({0.5, -0.5, 1, 0, 1, -3})));
     EXPECT_TRUE(
@@ -127,7 +127,7 @@ TEST_P(Backends, ForwardMatricesAreInverted) {
 }
 
 TEST_P(Backends, TranslateScaleAndSkewAreTransforms) {
-    SKIP_WHERE_SLOW();
+    SKIP_ON_SLOW_BACKENDS();
     const Table image = Table::random(random, dim4(12, 9, 2), f32);
     const array x = image.upload();
     constexpr interpType method = AF_INTERP_BILINEAR;
@@ -145,7 +145,7 @@ TEST_P(Backends, TranslateScaleAndSkewAreTransforms) {
 TEST_P(Backends, RotationTurnsAboutTheCentre) {
     const array x = Table::random(random, dim4(8, 5), u8).upload();
     EXPECT_TRUE(same(rotate(x, quarter_turn, false), flip(transpose(x), 0)));
-    SKIP_WHERE_SLOW();
+    SKIP_ON_SLOW_BACKENDS();
     EXPECT_TRUE(same(rotate(x, 2 * quarter_turn, true, AF_INTERP_BICUBIC), flip(flip(x, 0), 1)));
     // A ramp is its own interpolation, and shows where each pixel came from. For a small image, the
     // matrix has three decimals: here 0.955, 0.296 and -1.003.
@@ -168,8 +168,8 @@ TEST_P(Backends, GeometryRefusesWhatHasNoMeaning) {
     EXPECT_TRUE(rotate(array(), 1).isempty());
 }
 
-COSTLY_PROPERTY(Resize, resize(x[0], 23, 9, AF_INTERP_BILINEAR), .shapes = small_image<3>)
-COSTLY_PROPERTY(Rotate, rotate(x[0], 0.7F, false, AF_INTERP_BILINEAR), .shapes = small_image<3>)
-COSTLY_PROPERTY(Translate, translate(x[0], 2, -1), .shapes = small_image<1>)
-COSTLY_PROPERTY(Transform, transform(x[0], matrix({1, 0.2F, 0, 0, 1, 1, 0.01F, 0, 1})),
-                .shapes = small_image<2>)
+IMAGE_PROPERTY(Resize, resize(x[0], 23, 9, AF_INTERP_BILINEAR), .shapes = small_image<3>)
+IMAGE_PROPERTY(Rotate, rotate(x[0], 0.7F, false, AF_INTERP_BILINEAR), .shapes = small_image<3>)
+IMAGE_PROPERTY(Translate, translate(x[0], 2, -1), .shapes = small_image<1>)
+IMAGE_PROPERTY(Transform, transform(x[0], matrix({1, 0.2F, 0, 0, 1, 1, 0.01F, 0, 1})),
+               .shapes = small_image<2>)

@@ -53,7 +53,7 @@ TEST_P(Backends, MomentsWeighByPosition) {
         return sum;
     });
     EXPECT_TRUE(matches(moments(image.upload()), expected));
-    SKIP_WHERE_SLOW();
+    SKIP_ON_SLOW_BACKENDS();
     std::array<double, 3> some{};
     moments(some.data(), image.upload().slice(1),
             static_cast<momentType>(AF_MOMENT_M01 | AF_MOMENT_M11));
@@ -65,14 +65,14 @@ TEST_P(Backends, EqualizingSpreadsTheCumulativeCounts) {
     const array counts(dim4(5), {3U, 1U, 0U, 5U, 2U});
     const array x(dim4(3, 2), {-7.0F, 1.9F, 2.0F, 3.0F, 99.0F, NAN});
     EXPECT_TRUE(holds(histEqual(x, counts), {0, 0.5, 0.5, 3, 4, 0}));
-    SKIP_WHERE_SLOW();
+    SKIP_ON_SLOW_BACKENDS();
     EXPECT_TRUE(matches(histEqual(range(dim4(5), 0, u8), counts),
                         Table(array(dim4(5), {0, 0, 0, 3, 4}).as(u8))));
     EXPECT_TRUE(holds(histEqual(constant(0, 1), array(dim4(2), {4U, 0U})), {0}));
 }
 
 TEST_P(Backends, CannyKeepsFaintEdgesThatTouchStrongOnes) {
-    SKIP_WHERE_SLOW();
+    SKIP_ON_SLOW_BACKENDS();
     using Rows = std::vector<double>;
     const array x = stripes().upload();
     for (bool is_fast : {false, true}) {
@@ -93,7 +93,7 @@ TEST_P(Backends, CannyKeepsFaintEdgesThatTouchStrongOnes) {
 }
 
 TEST_P(Backends, ConfidentRegionsGrowFromTheirSeeds) {
-    SKIP_WHERE_SLOW();
+    SKIP_ON_SLOW_BACKENDS();
     // Two bright bands with a dark one between, all with a fine pattern.
     const dim4 dims(30, 12);
     const array rows = range(dims), is_bright = rows < 10 || rows >= 20;
@@ -118,12 +118,12 @@ TEST_P(Backends, ImageAnalysisRefusesWhatHasNoMeaning) {
     EXPECT_TRUE(sat(array()).isempty());
 }
 
-COSTLY_PROPERTY(SummedAreas, sat(x[0]), .types = real_types, .sums = true, .shapes = small_image<2>)
-COSTLY_PROPERTY(Moments, moments(x[0]), .types = {f32, f64, s16}, .sums = true,
-                .shapes = small_image<2>)
-COSTLY_PROPERTY(Equalize, histEqual(x[0], array(dim4(4), {3U, 1U, 5U, 2U})), .types = real_types)
-COSTLY_PROPERTY(Canny, canny(x[0], AF_CANNY_THRESHOLD_MANUAL, 0.2F, 0.7F), .types = {f32, u8},
-                .shapes = small_image<1>)
-COSTLY_PROPERTY(ConfidentRegion,
-                confidenceCC(x[0](span, span, 0, 0), array(dim4(1, 2), {2U, 3U}), 1, 1, 1, 5),
-                .types = {f32, s16}, .sums = true, .shapes = small_image<1>)
+IMAGE_PROPERTY(SummedAreas, sat(x[0]), .types = real_types, .sums = true, .shapes = small_image<2>)
+IMAGE_PROPERTY(Moments, moments(x[0]), .types = {f32, f64, s16}, .sums = true,
+               .shapes = small_image<2>)
+IMAGE_PROPERTY(Equalize, histEqual(x[0], array(dim4(4), {3U, 1U, 5U, 2U})), .types = real_types)
+IMAGE_PROPERTY(Canny, canny(x[0], AF_CANNY_THRESHOLD_MANUAL, 0.2F, 0.7F), .types = {f32, u8},
+               .shapes = small_image<1>)
+IMAGE_PROPERTY(ConfidentRegion,
+               confidenceCC(x[0](span, span, 0, 0), array(dim4(1, 2), {2U, 3U}), 1, 1, 1, 5),
+               .types = {f32, s16}, .sums = true, .shapes = small_image<1>)

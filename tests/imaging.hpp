@@ -1,18 +1,11 @@
 // What the tests of image functions share.
 #pragma once
 
-#include "api/c/boundary.hpp"
-#include "harness/property.hpp"
+#include "costly.hpp"
 
 #include <af/image.h>
 
 namespace harness {
-
-/// Whether a backend is too slow at compiling or running for a test of many kernels.
-inline bool is_slow_here(const std::string& backend) {
-    return backend != "cpu" && !flashover::api::active_device().description.is_accelerator &&
-           !is_full_run();
-}
 
 inline bool is_inside(const Table& image, const Place& at) {
     for (int axis = 0; axis < 4; ++axis)
@@ -35,14 +28,10 @@ Shapes small_image(Random& random) {
 
 }  // namespace harness
 
-#define SKIP_WHERE_SLOW()                  \
-    if (harness::is_slow_here(GetParam())) \
-    GTEST_SKIP() << "it takes many kernels; set FLASHOVER_TEST_FULL"
-
-/// A property of an operation that takes many kernels.
-#define COSTLY_PROPERTY(name, result, ...)                                                   \
+/// A costly property that takes one trial, except in a full run.
+#define IMAGE_PROPERTY(name, result, ...)                                                    \
     TEST_P(Backends, Property##name) {                                                       \
-        SKIP_WHERE_SLOW();                                                                   \
+        SKIP_ON_SLOW_BACKENDS();                                                             \
         for (int trial = 0; trial < (harness::is_full_run() ? harness::trials : 1); ++trial) \
             harness::check_once(random, {__VA_ARGS__},                                       \
                                 [](const harness::Arrays& x) { return af::array(result); }); \

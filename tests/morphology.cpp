@@ -96,7 +96,7 @@ TEST_P(Backends, MasksOfAnyShapeAreNotFlipped) {
 TEST_P(Backends, MorphologyIgnoresNaNAndTheOutside) {
     const array x(dim4(5), {-3.0F, NAN, -1.0F, -2.0F, -4.0F});
     EXPECT_TRUE(holds(dilate(x, constant(1, 3)), {-3, -1, -1, -1, -2}));
-    SKIP_WHERE_SLOW();
+    SKIP_ON_SLOW_BACKENDS();
     EXPECT_TRUE(holds(erode(x, constant(1, 3)), {-3, -3, -2, -4, -4}));
     EXPECT_TRUE(holds(dilate(x, array(dim4(3), {0, 0, 1})), {-infinity, -1, -2, -4, -infinity}));
     EXPECT_TRUE(holds(minfilt(x, 1, 1), {-3, infinity, -1, -2, -4}));
@@ -149,7 +149,11 @@ TEST_P(Backends, MediansOfSignals) {
     const array x(dim4(5), {5.0F, NAN, 1.0F, 9.0F, 2.0F});
     EXPECT_TRUE(holds(medfilt1(x), {5, 5, 9, 2, 2}));
     EXPECT_TRUE(same(medfilt(x), medfilt1(x)));
-    SKIP_WHERE_SLOW();
+    SKIP_ON_SLOW_BACKENDS();
+    const std::array<char, 3> bytes{7, 40, 29};
+    const array flags(3, bytes.data());
+    EXPECT_TRUE(holds(medfilt1(flags), {7, 29, 29}));
+    EXPECT_TRUE(holds(dilate(flags, array(dim4(3), {1, 0, 1})), {40, 29, 40}));
     EXPECT_TRUE(holds(medfilt(iota(dim4(5, 3)), 5, 3)(2, 1), {7}));
     EXPECT_TRUE(
         holds(medfilt1(array(dim4(3), {INT_MAX, INT_MAX, INT_MIN}), 2), {INT_MAX / 2, INT_MAX, 0}));
@@ -169,10 +173,9 @@ TEST_P(Backends, RankFiltersRefuseImpossibleWindows) {
 }
 
 PROPERTY(Dilate, dilate(x[0], cross()), .types = real_types, .shapes = small_image<2>)
-COSTLY_PROPERTY(Erode3, erode3(x[0], constant(1, 3, 2, 3)), .types = real_types,
-                .shapes = small_image<4>)
-COSTLY_PROPERTY(MinAndMaxFilters, maxfilt(minfilt(x[0], 14, 3), 2, 5), .types = real_types)
-COSTLY_PROPERTY(MedianFilter, medfilt(x[0], 3, 3, AF_PAD_SYM), .types = real_types,
-                .shapes = small_image<2>)
-COSTLY_PROPERTY(LongMedianFilter, medfilt1(x[0], 700), .types = {f32, s64},
-                .shapes = small_image<1>)
+IMAGE_PROPERTY(Erode3, erode3(x[0], constant(1, 3, 2, 3)), .types = real_types,
+               .shapes = small_image<4>)
+IMAGE_PROPERTY(MinAndMaxFilters, maxfilt(minfilt(x[0], 14, 3), 2, 5), .types = real_types)
+IMAGE_PROPERTY(MedianFilter, medfilt(x[0], 3, 3, AF_PAD_SYM), .types = real_types,
+               .shapes = small_image<2>)
+IMAGE_PROPERTY(LongMedianFilter, medfilt1(x[0], 700), .types = {f32, s64}, .shapes = small_image<1>)

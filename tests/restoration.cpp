@@ -111,7 +111,7 @@ TEST_P(Backends, DiffusionWithNoResistanceIsTheHeatEquation) {
 }
 
 TEST_P(Backends, DiffusionSmoothsNoiseAndKeepsEdges) {
-    SKIP_WHERE_SLOW();
+    SKIP_ON_SLOW_BACKENDS();
     const array x = stored(noisy_step(random)), flat = stored(constant(3, 24, 10));
     for (const auto& [flux, equation] : {std::pair{AF_FLUX_EXPONENTIAL, AF_DIFFUSION_GRAD},
                                          std::pair{AF_FLUX_QUADRATIC, AF_DIFFUSION_GRAD},
@@ -128,7 +128,7 @@ TEST_P(Backends, DiffusionSmoothsNoiseAndKeepsEdges) {
 }
 
 TEST_P(Backends, DeconvolutionRecoversTheScene) {
-    SKIP_WHERE_SLOW();
+    SKIP_ON_SLOW_BACKENDS();
     const array x = stored(scene()), seen = stored(blurred(x));
     auto error = [&](const array& estimate) { return max<float>(abs(estimate - x)); };
     ASSERT_GT(error(seen), 1);
@@ -147,7 +147,7 @@ TEST_P(Backends, DeconvolutionRecoversTheScene) {
 }
 
 TEST_P(Backends, LandweberTakesGradientSteps) {
-    SKIP_WHERE_SLOW();
+    SKIP_ON_SLOW_BACKENDS();
     const array seen = stored(blurred(scene())), kernel = join(1, blur(), constant(0, 3));
     array estimate = seen - 1;
     for (int step = 0; step < 3; ++step) {
@@ -170,11 +170,11 @@ TEST_P(Backends, RestorationRefusesWhatHasNoMeaning) {
     EXPECT_TRUE(meanShift(array(), 1, 1, 1).isempty());
 }
 
-COSTLY_PROPERTY(Bilateral, bilateral(abs(x[0]) + 9, 1.5, 2), .types = real_types, .ulps = 8,
-                .shapes = small_image<2>)
-COSTLY_PROPERTY(MeanShift, meanShift(x[0], 1, 3, 2, true), .types = real_types,
-                .shapes = small_image<3>)
-COSTLY_PROPERTY(Diffusion, anisotropicDiffusion(x[0], 0.1F, 1, 1, AF_FLUX_QUADRATIC),
-                .types = {f32, s16}, .sums = true, .shapes = small_image<1>)
-COSTLY_PROPERTY(Deconvolution, inverseDeconv(x[0], blur(), 0.1F, AF_INVERSE_DECONV_DEFAULT) + 64,
-                .types = {f32}, .ulps = 16, .shapes = small_image<1>)
+IMAGE_PROPERTY(Bilateral, bilateral(abs(x[0]) + 9, 1.5, 2), .types = real_types, .ulps = 8,
+               .shapes = small_image<2>)
+IMAGE_PROPERTY(MeanShift, meanShift(x[0], 1, 3, 2, true), .types = real_types,
+               .shapes = small_image<3>)
+IMAGE_PROPERTY(Diffusion, anisotropicDiffusion(x[0], 0.1F, 1, 1, AF_FLUX_QUADRATIC),
+               .types = {f32, s16}, .sums = true, .shapes = small_image<1>)
+IMAGE_PROPERTY(Deconvolution, inverseDeconv(x[0], blur(), 0.1F, AF_INVERSE_DECONV_DEFAULT) + 64,
+               .types = {f32}, .ulps = 16, .shapes = small_image<1>)

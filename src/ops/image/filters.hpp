@@ -2,7 +2,6 @@
 #pragma once
 
 #include "graph/array.hpp"
-#include "ops/image/color.hpp"
 
 namespace flashover::ops {
 

@@ -29,8 +29,8 @@ Array pixel_keys(const Array& image, Order order) {
 Array from_pixel_keys(const Array& keys, DType type, Order order) {
     // A cast would make every true byte 1.
     static constexpr ir::Function same_byte{"same_byte", 0, [](ir::Elements x, DType to) {
-        return ir::Element{to, x[0].real};
-    }};
+                                                return ir::Element{to, x[0].real};
+                                            }};
     if (!is_own_key(type)) return from_keys(cast(keys, word_type(key_bits(type))), type, order);
     Array values = in_order(keys, order);
     if (type != DType::B8) return values;
