@@ -107,6 +107,9 @@ TEST_P(Backends, ManyShortRowsArePackedFirst) {
         EXPECT_TRUE(round_trips<int>(random, box, true, true));
         EXPECT_TRUE(round_trips<int>(random, box, true, false));
     }
+    if (GetParam() != "simulated_gpu") {
+        EXPECT_TRUE(round_trips<int>(random, dim4(3, 40000), true, true));
+    }
     // More than the buffers that they are staged in hold.
     for (const dim4& box : {dim4(60, 3000, 2), dim4(60, 7, 1100)})
         EXPECT_TRUE(round_trips<long long>(random, box, false, true));

@@ -53,8 +53,7 @@ bool try_transfer(Direction direction, const Array& array, const void* data, con
                                      {axes[1].on_device, axes[2].on_device},
                                      {axes[1].on_host, axes[2].on_host}};
     runtime::Device& device = array.device();
-    if (device.memory != runtime::Memory::Host && is_scattered(transfer.box, transfer.on_device))
-        return false;
+    if (is_scattered(device, transfer)) return false;
     runtime::transfer(device, transfer);
     return true;
 }

@@ -60,6 +60,10 @@ public:
     Description description;
     Target target;
     Memory memory = Memory::Handles;
+
+    /// The driver takes as long to start on a row of a box as to copy this many bytes.
+    int64_t row_cost = 32;
+
     Allocator allocator{*this, Allocator::Space::Device};
     Allocator pinned{*this, Allocator::Space::Pinned};
     KernelCache kernels{*this};

@@ -117,19 +117,33 @@ auto row_copier(int64_t bytes) {
     }
 }
 
+/// Whether walking the rows would take longer than both moving their bytes and starting to pack.
+bool has_slow_rows(const Box& box, int64_t row_cost) {
+    constexpr int64_t cost_of_packing = 1 << 20;
+    return box.bytes < row_cost && box.rows * box.planes >= cost_of_packing / row_cost;
+}
+
+bool gains_from_staging(Device& device, const Transfer& transfer) {
+    const Box& box = transfer.box;
+    if (has_slow_rows(box, device.row_cost) && !is_dense(box, transfer.on_host)) return true;
+    if (!device.description.is_accelerator) return false;
+    // A driver stages pageable memory too, but with one thread, and slowly for each row.
+    const bool is_large = box.total() >= staging_bytes / 2 && thread_count() >= 4;
+    return (is_large || has_slow_rows(box, transfer.is_upload() ? 256 : 4096)) &&
+           !device.is_pinned(transfer.host);
+}
+
 }  // namespace
 
-bool is_scattered(const Box& box, const Pitches& pitches) {
-    return box.bytes < 512 && box.rows * box.planes >= 1024 && !is_dense(box, pitches);
+bool is_scattered(const Device& device, const Transfer& transfer) {
+    return device.memory != Memory::Host && has_slow_rows(transfer.box, device.row_cost) &&
+           !is_dense(transfer.box, transfer.on_device);
 }
 
 void transfer(Device& device, const Transfer& transfer) {
-    if (device.memory == Memory::Host) return device.copy(transfer, true);
-    // A driver stages pageable memory too, but with one thread.
-    const bool gains_from_threads = transfer.box.total() >= staging_bytes &&
-                                    device.description.is_accelerator && thread_count() >= 4 &&
-                                    !device.is_pinned(transfer.host);
-    if (gains_from_threads || is_scattered(transfer.box, transfer.on_host))
+    if (device.memory == Memory::Host)
+        device.copy(transfer, true);
+    else if (gains_from_staging(device, transfer))
         stage(device, transfer);
     else
         send(device, transfer, true);

@@ -38,9 +38,8 @@ struct Transfer {
     bool is_upload() const { return direction == Direction::Upload; }
 };
 
-/// Whether the box has so many short rows, `pitches` apart, that a driver would be slow to walk
-/// them, and they are better packed first.
-bool is_scattered(const Box& box, const Pitches& pitches);
+/// Whether the box has so many short rows on the device that a kernel should pack them first.
+bool is_scattered(const Device& device, const Transfer& transfer);
 
 /// Takes the quickest way, and returns once the host's memory is free to use.
 void transfer(Device& device, const Transfer& transfer);
