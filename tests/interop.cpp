@@ -20,22 +20,10 @@ size_t used_buffers() {
     return count;
 }
 
-void* pointer_to(const array& x) {
-    void* memory = nullptr;
-    throwIfFailed(af_get_device_ptr(&memory, x.get()));
-    return memory;
-}
-
 array wrap_memory(void* memory, const dim4& dims, dtype type = f32) {
     af_array handle = nullptr;
     throwIfFailed(af_device_array(&handle, memory, 4, dims.get(), type));
     return array(handle);
-}
-
-bool is_locked(const array& x) {
-    bool locked = false;
-    throwIfFailed(af_is_locked_array(&locked, x.get()));
-    return locked;
 }
 
 /// What a user's kernel does: it changes the memory, and the arrays are not told.
@@ -103,8 +91,8 @@ TEST_P(Backends, AUsersWriteIsSeenOnlyByLaterExpressions) {
     for (const bool is_raw : {false, true}) {
         array x = stored(range(4));
         const array before = x + 1, part = x(seq(2)) + 1;
-        void* memory = is_raw ? getRawPtr(x) : pointer_to(x);
-        EXPECT_EQ(is_locked(x), !is_raw);
+        void* memory = is_raw ? getRawPtr(x) : x.device<void>();
+        EXPECT_EQ(x.isLocked(), !is_raw);
         poke(memory, {10, 20, 30, 40});
         const array between = x + 1, total = sum(x), flipped = flip(x, 0);
         array assigned(4);
@@ -117,7 +105,7 @@ TEST_P(Backends, AUsersWriteIsSeenOnlyByLaterExpressions) {
         EXPECT_TRUE(holds(total, {100}));
         EXPECT_TRUE(holds(assigned, {10, 20, 30, 40}));
 
-        af_unlock_array(x.get());
+        x.unlock();
         const Meter meter;
         const array after = x + 1;
         EXPECT_EQ(meter.launches(), 0);
@@ -141,39 +129,39 @@ TEST_P(Backends, ADevicePointerIsDenseAndUnshared) {
     const array row = whole.row(1);
     array copied;
     copied = whole;
-    EXPECT_EQ(peek(pointer_to(row), 3), (std::vector<float>{1, 3, 5}));
-    void* memory = pointer_to(copied);
-    EXPECT_EQ(pointer_to(copied), memory);
+    EXPECT_EQ(peek(row.device<void>(), 3), (std::vector<float>{1, 3, 5}));
+    void* memory = copied.device<void>();
+    EXPECT_EQ(copied.device<void>(), memory);
     poke(memory, {7});
     EXPECT_TRUE(holds(whole, {0, 1, 2, 3, 4, 5}));
     EXPECT_TRUE(holds(copied, {7, 1, 2, 3, 4, 5}));
-    EXPECT_EQ(pointer_to(array()), nullptr);
-    for (const array& x : {row, copied}) af_unlock_array(x.get());
+    EXPECT_EQ(array().device<void>(), nullptr);
+    for (const array& x : {row, copied}) x.unlock();
 }
 
 TEST_P(Backends, TinyArraysAreNotRememberedOnceExposed) {
     const std::vector<float> values{0, 1, 0};
     const array filter(3, values.data());
-    poke(pointer_to(filter), {0, 2, 0});
-    af_unlock_array(filter.get());
+    poke(filter.device<void>(), {0, 2, 0});
+    filter.unlock();
     EXPECT_TRUE(holds(convolve1(range(4), filter), {0, 2, 4, 6}));
 }
 
 TEST_P(Backends, AssignmentsReachLockedMemory) {
     array x = range(4);
-    void* memory = pointer_to(x);
+    void* memory = x.device<void>();
     x(span) = flip(x, 0);
     EXPECT_EQ(peek(memory, 4), (std::vector<float>{3, 2, 1, 0}));
     const std::vector<float> values{4, 5, 6, 7};
     x.write(values.data(), 16);
     EXPECT_EQ(peek(memory, 4), values);
-    EXPECT_TRUE(is_locked(x));
-    af_unlock_array(x.get());
+    EXPECT_TRUE(x.isLocked());
+    x.unlock();
 }
 
 TEST_P(Backends, LockedMemoryOutlivesItsArrayUntilItIsFreed) {
     const size_t before = used_buffers();
-    void* memory = pointer_to(range(4));
+    void* memory = range(4).device<void>();
     EXPECT_TRUE(holds(range(4) + 1, {1, 2, 3, 4}));
     EXPECT_EQ(used_buffers(), before + 1);
     {
@@ -208,9 +196,9 @@ TEST(Interop, TheHostsMemoryIsWrappedAtAnyAlignment) {
     std::vector<float> values(count + 32, -1);
     for (int first : {1, 4, 7}) {
         array x = wrap_memory(&values[first], count);
-        af_lock_array(x.get());
+        x.lock();
         x(span) = constant(first, count);
-        EXPECT_EQ(pointer_to(x), &values[first]);
+        EXPECT_EQ(x.device<void>(), &values[first]);
         EXPECT_EQ(getOffset(x), 0);
         EXPECT_EQ(std::ranges::count(values, first), count);
         EXPECT_EQ(values[first + count], -1);
@@ -291,6 +279,14 @@ TEST_P(Backends, ArraysMoveBetweenBackends) {
         refuses(AF_ERR_DEVICE, {"no device 9"}, [] { toDevice(array(), AF_BACKEND_CPU, 9); }));
 }
 
+TEST(Interop, SparseArraysMoveToo) {
+    const Using other(interpreter_for({}));
+    const array moved = toDevice(sparse(identity(2, 2)), AF_BACKEND_CPU);
+    EXPECT_EQ(sparseGetNNZ(moved), 2);
+    setBackend(AF_BACKEND_CPU);
+    EXPECT_TRUE(holds(dense(moved) + range(2), {1, 1, 0, 2}));
+}
+
 TEST(Interop, APreferenceMovesOnlyAThreadThatHasNotChosen) {
     if (std::getenv("FLASHOVER_BACKEND") != nullptr ||
         (getAvailableBackends() & AF_BACKEND_OPENCL) == 0)
@@ -329,10 +325,10 @@ TEST_P(Backends, AUsersMemoryManagerLendsEveryBuffer) {
     ASSERT_EQ(af_set_memory_manager(ledger.handle), AF_SUCCESS);
     {
         const array x = earlier + 1;
-        void* memory = pointer_to(x);
+        void* memory = x.device<void>();
         EXPECT_EQ(ledger.lent, (std::map<void*, dim_t>{{memory, 16}}));
         EXPECT_EQ(ledger.locked, std::set{memory});
-        af_unlock_array(x.get());
+        x.unlock();
         EXPECT_TRUE(holds(x, {1, 2, 3, 4}));
     }
     earlier = array();

@@ -27,6 +27,9 @@ namespace af {
 /// The same values on a device of any backend. The active device does not change.
 AFAPI array toDevice(const array& x, Backend backend, int device = 0);
 
+/// A sycl::queue*: the in-order queue of the active oneAPI device. It is never destroyed.
+AFAPI void* getSyclQueue();
+
 /// What at() and pitched() give. A corner does not keep its array or memory alive.
 struct source_corner {
     flashover_corner place;
@@ -87,6 +90,7 @@ inline target_corner at(array& x, dim_t row = 0, dim_t column = 0, dim_t slice =
 AF_BEGIN_C
 
 AFAPI af_err flashover_to_device(af_array* out, af_array x, af_backend backend, int device);
+AFAPI af_err flashover_get_sycl_queue(void** queue);
 
 /* One corner or both lie in arrays, of at most three axes, and the two types are the same. A box
  * that does not fit is an error, and then nothing is written. */

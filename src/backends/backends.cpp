@@ -48,8 +48,6 @@ Found& find_once() {
     return *found;
 }
 
-Devices find_oneapi_devices() { fail(Cause::Library, "this release does not include it"); }
-
 Found& find(Backend backend) {
     switch (backend) {
     case Backend::Cpu: return find_once<Backend::Cpu, find_cpu_devices>();

@@ -33,5 +33,9 @@ const char* name(Backend backend);
 Devices find_cpu_devices();
 Devices find_cuda_devices();
 Devices find_opencl_devices();
+Devices find_oneapi_devices();
+
+/// The sycl::queue of a oneAPI device.
+void* sycl_queue_of(runtime::Device& device);
 
 }  // namespace flashover::backends

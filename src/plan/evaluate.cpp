@@ -110,7 +110,8 @@ private:
             const graph::Operation& operation = node.operation;
             const bool wanted = is_wanted(place),
                        is_held = wanted || (!node.operands.empty() && walk_.is_held(place));
-            // A held node that stays lazy would repeat the folds beneath it, so small ones are kept.
+            // A held node that stays lazy would repeat the folds beneath it, so small ones are
+            // kept.
             const bool is_summary = operation.kind == Kind::Fold && elements(node.shape) <= 1024;
             if (is_held || is_summary) held_.emplace_back(place, node.shared_from_this());
             // Work that an earlier plan did too is stored at the first node above it that is held.

@@ -39,6 +39,7 @@ public:
                        .platform = "test",
                        .memory_bytes = int64_t{8} << 30};
         target = modelled;
+        row_cost = 1024;                 // so that small boxes take every path
         allocator.rounds_sizes = false;  // so that one element too far is out of bounds
     }
 
@@ -119,9 +120,11 @@ void Backends::SetUp() {
 
     if (GetParam() == "simulated_gpu") return api::set_active_device(simulated_gpu());
     try {
-        af::setBackend(GetParam() == "cpu"    ? AF_BACKEND_CPU
-                       : GetParam() == "cuda" ? AF_BACKEND_CUDA
-                                              : AF_BACKEND_OPENCL);
+        const std::map<std::string, af::Backend> by_name{{"cpu", AF_BACKEND_CPU},
+                                                         {"cuda", AF_BACKEND_CUDA},
+                                                         {"opencl", AF_BACKEND_OPENCL},
+                                                         {"oneapi", AF_BACKEND_ONEAPI}};
+        af::setBackend(by_name.at(GetParam()));
     } catch (const af::exception& error) {
         if (GetParam() == "cpu") throw;
         GTEST_SKIP() << error.what();
@@ -131,11 +134,12 @@ void Backends::SetUp() {
 bool Backends::sampled() {
     const bool is_quick = GetParam() == "cpu" || api::active_device().description.is_accelerator;
     // A prime, so that the sample does not fall in step with a test's loops.
-    const int every = is_quick || is_full_run() ? 1 : GetParam() == "opencl" ? 11 : 3;
+    const int every = is_quick || is_full_run() ? 1 : GetParam() == "simulated_gpu" ? 3 : 11;
     return cases_++ % every == 0;
 }
 
-INSTANTIATE_TEST_SUITE_P(, Backends, testing::Values("cpu", "cuda", "opencl", "simulated_gpu"),
+INSTANTIATE_TEST_SUITE_P(, Backends,
+                         testing::Values("cpu", "cuda", "opencl", "oneapi", "simulated_gpu"),
                          [](const auto& info) { return info.param; });
 
 TEST(Nvrtc, CompilesTheSimulatedKernels) {

@@ -1,6 +1,7 @@
 // Choosing and describing backends and devices.
 #include "api/c/device.hpp"
 
+#include "ops/sparse/sparse.hpp"
 #include "plan/host.hpp"
 #include "runtime/disk_cache.hpp"
 #include "runtime/thread_pool.hpp"
@@ -100,8 +101,15 @@ af_err flashover_prefer_backend(af_backend backend) {
 }
 
 af_err flashover_to_device(af_array* out, af_array x, af_backend backend, int device) {
-    return give(__func__, out,
-                [&] { return plan::to_device(get(x), device_at(to_backend(backend), device)); });
+    return give(__func__, out, [&] {
+        runtime::Device& there = device_at(to_backend(backend), device);
+        auto moved = [&](const Array& part) { return plan::to_device(part, there); };
+        const ops::Sparse* matrix = find_sparse(x);
+        if (matrix == nullptr) return make_handle(moved(get(x)));
+        return make_handle(ops::Sparse(matrix->format(), matrix->rows(), matrix->columns(),
+                                       moved(matrix->values()), moved(matrix->row_indices()),
+                                       moved(matrix->column_indices())));
+    });
 }
 
 af_err af_get_active_backend(af_backend* backend) {
@@ -116,11 +124,11 @@ af_err af_get_backend_count(unsigned* count) {
 }
 
 af_err af_get_backend_id(af_backend* backend, af_array x) {
-    return give(__func__, backend, [&] { return get(x).device().description.backend; });
+    return give(__func__, backend, [&] { return outline(x).device().description.backend; });
 }
 
 af_err af_get_device_id(int* device, af_array x) {
-    return give(__func__, device, [&] { return get(x).device().description.index; });
+    return give(__func__, device, [&] { return outline(x).device().description.index; });
 }
 
 af_err af_init() { return guard(__func__, active_device); }

@@ -6,6 +6,7 @@
 #define AF_DEFINE_CUDA_TYPES
 #include <af/cuda.h>
 #include <af/opencl.h>
+#include <flashover/devices.h>
 
 using namespace flashover;
 using namespace flashover::api;
@@ -62,6 +63,11 @@ af_err afcu_cublasSetMathMode(cublasMath_t mode) {
         static_cast<backends::cuda::Blas*>(active_on(Backend::Cuda).linear_algebra)
             ->set_math_mode(mode);
     });
+}
+
+af_err flashover_get_sycl_queue(void** queue) {
+    return give(__func__, queue,
+                [] { return backends::sycl_queue_of(active_on(Backend::OneApi)); });
 }
 
 af_err afcl_get_context(cl_context* out, bool retain) {

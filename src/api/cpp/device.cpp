@@ -132,6 +132,12 @@ array toDevice(const array& x, Backend backend, int device) {
     return call(flashover_to_device, x, backend, device);
 }
 
+void* getSyclQueue() {
+    void* queue = nullptr;
+    check(flashover_get_sycl_queue(&queue));
+    return queue;
+}
+
 void copyBox(const target_corner& to, const source_corner& from, dim_t rows, dim_t columns,
              dim_t slices) {
     const dim_t extents[] = {rows, columns, slices};

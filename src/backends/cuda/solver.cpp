@@ -10,11 +10,8 @@ namespace {
 using runtime::Routine;
 
 const runtime::Library& cusolver() {
-    static const auto* const library = [] {
-        std::vector<std::string> names = library_names("cusolver");
-        for (std::string& name : names) --name.back();  // its version is one behind its toolkit's
-        return new runtime::Library(names, "cuSOLVER, which factorises matrices under CUDA");
-    }();
+    static const auto* const library = new runtime::Library(
+        library_names("cusolver", 1), "cuSOLVER, which factorises matrices under CUDA");
     return *library;
 }
 

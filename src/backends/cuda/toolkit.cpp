@@ -38,13 +38,13 @@ const Nvrtc& nvrtc() {
 
 }  // namespace
 
-std::vector<std::string> library_names(const char* stem) {
+std::vector<std::string> library_names(const char* stem, int behind) {
     std::vector<std::string> names;
     for (const std::string& root :
          {std::string(), runtime::environment("CUDA_HOME"), std::string("/usr/local/cuda")})
         for (int version : {13, 12})
-            names.push_back(
-                fmt::format("{}{}lib{}.so.{}", root, root.empty() ? "" : "/lib64/", stem, version));
+            names.push_back(fmt::format("{}{}lib{}.so.{}", root, root.empty() ? "" : "/lib64/",
+                                        stem, version - behind));
     return names;
 }
 

@@ -14,7 +14,8 @@ std::string compiler_version();
 /// Machine code for a compute capability such as 90, or PTX if NVRTC is older than the GPU.
 std::string compile(const std::string& source, int capability);
 
-/// Where the toolkit's library `stem`, such as "cublas", may be.
-std::vector<std::string> library_names(const char* stem);
+/// Where the toolkit's library `stem`, such as "cublas", may be. Some are numbered `behind` the
+/// toolkit.
+std::vector<std::string> library_names(const char* stem, int behind = 0);
 
 }  // namespace flashover::backends::cuda
