@@ -1,4 +1,4 @@
-#include "harness/property.hpp"
+#include "costly.hpp"
 
 #include <flashover.h>
 #include <thread>
@@ -230,9 +230,10 @@ TEST_P(Backends, FeaturesAreValuesThatLendTheirArrays) {
     for (const features& copy : copies) EXPECT_EQ(copy.getNumFeatures(), 3);
 }
 
-PROPERTY(Fast, as_one_column(fast(x[0], 1, 9, true, 1)), .types = real_types, .shapes = picture)
-PROPERTY(Harris, as_one_column(harris(x[0], 500, 0, 0, 4, 0.0625F)), .types = {f32, f64, s16},
-         .sums = true, .shapes = picture)
+COSTLY_PROPERTY(Fast, as_one_column(fast(x[0], 1, 9, true, 1)), .types = real_types,
+                .shapes = picture)
+COSTLY_PROPERTY(Harris, as_one_column(harris(x[0], 500, 0, 0, 4, 0.0625F)),
+                .types = {f32, f64, s16}, .sums = true, .shapes = picture)
 // So narrow a likeness only counts equal pixels, which is exact.
-PROPERTY(Susan, as_one_column(susan(x[0], 3, 0.01F, 10, 1)), .types = real_types, .sums = true,
-         .shapes = picture)
+COSTLY_PROPERTY(Susan, as_one_column(susan(x[0], 3, 0.01F, 10, 1)), .types = real_types,
+                .sums = true, .shapes = picture)

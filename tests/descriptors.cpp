@@ -1,5 +1,4 @@
-#include "api/c/boundary.hpp"
-#include "harness/property.hpp"
+#include "costly.hpp"
 
 #include <flashover.h>
 #include <numbers>
@@ -130,26 +129,21 @@ array descriptors_of(const Finder& finder, const array& noise) {
 
 Shapes coarse(Random&) { return {dim4(12, 13)}; }
 
-bool is_too_slow(const std::string& backend) {
-    return backend != "cpu" && !flashover::api::active_device().description.is_accelerator &&
-           !is_full_run();
-}
-
 }  // namespace
 
 TEST_P(Backends, OrbSurvivesARotationAndAScaling) {
-    if (is_too_slow(GetParam())) GTEST_SKIP() << "its many kernels take too long but in a full run";
+    SKIP_ON_SLOW_BACKENDS();
     expect_to_survive(by_orb, {200, 50 * degree, 1.25}, 25);
 }
 
 TEST_P(Backends, SiftAndGlohSurviveARotationAndAScaling) {
-    if (is_too_slow(GetParam())) GTEST_SKIP() << "its many kernels take too long but in a full run";
+    SKIP_ON_SLOW_BACKENDS();
     for (const Finder& finder : {by_sift, by_gloh})
         expect_to_survive(finder, {128, 140 * degree, 1.4}, 25);
 }
 
 TEST_P(Backends, SiftFindsTheCentreAndSizeOfABlob) {
-    if (is_too_slow(GetParam())) GTEST_SKIP() << "its many kernels take too long but in a full run";
+    SKIP_ON_SLOW_BACKENDS();
     const dim4 size(128, 128);
     const array radius = hypot(range(size, 1) - 70.3, range(size, 0) - 50.6);
     const Found found = found_in(by_sift, 200 * exp(-radius * radius / (2 * 3 * 3)));

@@ -1,5 +1,4 @@
-#include "api/c/boundary.hpp"
-#include "harness/property.hpp"
+#include "costly.hpp"
 
 #include <flashover.h>
 #include <bit>
@@ -81,18 +80,18 @@ TEST_P(Backends, NearestNeighboursMatchAPlainSearchWithTiesToTheLowest) {
         dim_t depth, queries, points;
         unsigned count;
     };
-    const std::vector<Case> cases{{f32, AF_SSD, 17, 21, 410, 1},  {u64, AF_SHD, 4, 70, 301, 1},
+    const std::vector<Case> cases{{u64, AF_SHD, 4, 70, 301, 1},   {f32, AF_SSD, 17, 21, 410, 1},
                                   {s16, AF_SSD, 3, 20, 999, 4},   {u8, AF_SHD, 37, 9, 1000, 2},
                                   {f32, AF_SAD, 24, 33, 700, 3},  {f64, AF_SSD, 40, 40, 900, 5},
                                   {u8, AF_SSD, 20, 12, 800, 1},   {u32, AF_SAD, 1, 9, 1000, 2},
-                                  {f32, AF_SSD, 2, 3, 500, 500},  {s64, AF_SSD, 5, 1, 1, 1},
-                                  {u16, AF_SHD, 3, 40, 300, 300}, {f16, AF_SSD, 16, 10, 900, 1},
+                                  {f32, AF_SSD, 2, 3, 500, 500},  {f16, AF_SSD, 16, 10, 900, 1},
+                                  {u16, AF_SHD, 3, 40, 300, 300}, {s64, AF_SSD, 5, 1, 1, 1},
                                   {s8, AF_SHD, 1, 10, 1000, 7},   {s8, AF_SAD, 7, 10, 1000, 1},
                                   {u32, AF_SHD, 16, 2, 50, 2},    {u8, AF_SAD, 2, 700, 2000, 2},
                                   {f32, AF_SSD, 16, 900, 700, 2}};
     int turn = 0;
     for (const auto& [type, metric, depth, queries, points, count] : cases) {
-        if (!sampled() || (queries > 100 && GetParam() == "simulated_gpu")) continue;
+        if (!sampled() || (turn == 2 && GetParam() == "simulated_gpu" && !is_full_run())) continue;
         SCOPED_TRACE(testing::Message() << "case of " << depth << " by " << points);
         const bool is_signed = type != u8 && type != u16 && type != u32 && type != u64;
         const dim_t high =
@@ -118,6 +117,7 @@ TEST_P(Backends, NearestNeighboursAreExactFarFromTheOrigin) {
 }
 
 TEST_P(Backends, NearestNeighboursPreferAnythingToANaN) {
+    SKIP_ON_SLOW_BACKENDS();
     for (const double unusual : {double{NAN}, double{INFINITY}, 1e30}) {
         if (!sampled()) continue;
         const Table queries = whole_points(random, 17, 21, f32, -4, 4);
@@ -132,6 +132,7 @@ TEST_P(Backends, NearestNeighboursPreferAnythingToANaN) {
 }
 
 TEST_P(Backends, IntegerDistancesSaturateRatherThanWrap) {
+    SKIP_ON_SLOW_BACKENDS();
     const std::array<int, 6> points{65536, 0, INT32_MIN, INT32_MIN, 40000, 3};
     array places, distances;
     nearestNeighbour(places, distances, constant(0, 2, s32), array(2, 3, points.data()), 0, 3);
@@ -191,7 +192,7 @@ TEST_P(Backends, NearestNeighboursCheckTheirArguments) {
     EXPECT_EQ(places.dims(), dim4(2, 0, 1));
 }
 
-PROPERTY(NearestBySquares, places_and_distances(x, AF_SSD), .types = real_types, .operands = 2,
-         .sums = true, .shapes = queries_and_train)
-PROPERTY(NearestByBits, places_and_distances(x, AF_SHD), .types = integer_types, .operands = 2,
-         .shapes = queries_and_train)
+COSTLY_PROPERTY(NearestBySquares, places_and_distances(x, AF_SSD), .types = real_types,
+                .operands = 2, .sums = true, .shapes = queries_and_train)
+COSTLY_PROPERTY(NearestByBits, places_and_distances(x, AF_SHD), .types = integer_types,
+                .operands = 2, .shapes = queries_and_train)

@@ -1,4 +1,4 @@
-#include "harness/property.hpp"
+#include "costly.hpp"
 
 #include <flashover.h>
 #include <bit>
@@ -103,6 +103,7 @@ TEST_P(Backends, TemplateMatchingInEveryMeasureAndBatch) {
 }
 
 TEST_P(Backends, LargeTemplatesMatchExactlyOnABrightImageWithAFlatPart) {
+    SKIP_ON_SLOW_BACKENDS();
     const Table image(dim4(33, 33), f32, [&](const Place& at) {
         return 1e4 + static_cast<double>(at[0] == 32 || at[1] == 32 ? between(random, 1, 9) : 0);
     });
@@ -182,9 +183,10 @@ TEST_P(Backends, TooFewOrCollinearMatchesGiveNoHomography) {
 
 PROPERTY(MatchTemplate, matchTemplate(x[0], x[1], AF_SAD), .types = {f32, f64, f16, s8, s32},
          .operands = 2, .sums = true, .shapes = image_and_pattern)
-PROPERTY(MatchTemplateLevelled, matchTemplate(x[0], x[1], AF_ZSAD), .types = {f32, f64, s16},
-         .operands = 2, .sums = true, .shapes = image_and_pattern)
-PROPERTY(DifferenceOfGaussians, dog(x[0], 2, 1), .types = real_types, .shapes = image_and_pattern)
-PROPERTY(
+COSTLY_PROPERTY(MatchTemplateLevelled, matchTemplate(x[0], x[1], AF_ZSAD), .types = {f32, f64, s16},
+                .operands = 2, .sums = true, .shapes = image_and_pattern)
+COSTLY_PROPERTY(DifferenceOfGaussians, dog(x[0], 2, 1), .types = real_types,
+                .shapes = image_and_pattern)
+COSTLY_PROPERTY(
     Homography, fit_to_shifted(x[0]), .types = {f32, f64},
     .shapes = [](Random& random) { return Shapes{dim4(between(random, 4, 40), 2)}; })
