@@ -1,0 +1,192 @@
+// The Array type, and indices that are not arrays. The package adds the other methods.
+#include "bindings.hpp"
+#include "ops/shape/shape.hpp"
+#include "plan/exposure.hpp"
+#include "plan/views.hpp"
+
+#include <ranges>
+
+namespace flashover::python {
+namespace {
+
+PyTypeObject* array_type = nullptr;
+
+/// What a key of integers, slices, None and an ellipsis chooses.
+struct Region {
+    ops::Slices slices;  // one for each axis of the array
+    plan::View view;     // which drops the axes of integers, and adds those of None
+};
+
+bool is_integer(nb::handle item) {
+    return PyLong_CheckExact(item.ptr()) ||
+           (PyIndex_Check(item.ptr()) != 0 && !PyBool_Check(item.ptr()) &&
+            !PySequence_Check(item.ptr()) && !is_array(item));
+}
+
+ops::Slice slice_of(nb::handle item, int64_t length) {
+    if (PySlice_Check(item.ptr())) {
+        Py_ssize_t first = 0, stop = 0, step = 0;
+        if (PySlice_Unpack(item.ptr(), &first, &stop, &step) < 0) throw nb::python_error();
+        const int64_t count = PySlice_AdjustIndices(length, &first, &stop, step);
+        return {count > 0 ? first : 0, count, count > 1 ? step : 1};
+    }
+    const int64_t index = PyNumber_AsSsize_t(item.ptr(), PyExc_IndexError);
+    if (index == -1 && PyErr_Occurred() != nullptr) throw nb::python_error();
+    if (index < -length || index >= length)
+        throw std::out_of_range(
+            fmt::format("the index {} is out of range for an axis of length {}", index, length));
+    return {index < 0 ? index + length : index, 1};
+}
+
+/// Null if the key holds anything else.
+std::optional<Region> region_of(const Shape& shape, nb::handle key) {
+    SmallVector<nb::handle, 8> items;
+    if (PyTuple_Check(key.ptr()))
+        for (nb::handle item : nb::borrow<nb::tuple>(key)) items.push_back(item);
+    else
+        items.push_back(key);
+    int spare = count_of(shape), ellipses = 0;
+    for (nb::handle item : items) {
+        if (item.is(Py_Ellipsis))
+            ++ellipses;
+        else if (PySlice_Check(item.ptr()) || is_integer(item))
+            --spare;
+        else if (!item.is_none())
+            return std::nullopt;
+    }
+    if (ellipses > 1) throw std::out_of_range("an index may have only one ellipsis");
+    if (spare < 0)
+        throw std::out_of_range(fmt::format("there are {} indices for an array of {} axes",
+                                            count_of(shape) - spare, shape.size()));
+    if (ellipses == 0) items.emplace_back(Py_Ellipsis);
+
+    Region region;
+    for (nb::handle item : std::ranges::reverse_view(items)) {
+        if (item.is_none()) {
+            region.view.add(1, -1);
+            continue;
+        }
+        for (int left = item.is(Py_Ellipsis) ? spare : 1; left > 0; --left) {
+            const int axis = count_of(region.slices);
+            const ops::Slice slice =
+                item.is(Py_Ellipsis) ? ops::Slice{0, shape[axis]} : slice_of(item, shape[axis]);
+            region.slices.push_back(slice);
+            region.view.offsets.push_back(slice.first);
+            if (!is_integer(item)) region.view.add(slice.count, axis, slice.step);
+        }
+    }
+    return region;
+}
+
+nb::object indexing() { return nb::module_::import_("flashover._indexing"); }
+
+PyObject* get_item(PyObject* self, PyObject* key) {
+    return guarded<PyObject*>(nullptr, [&] {
+        const std::optional<Region> region = region_of(array_in(self).shape(), key);
+        nb::object result = region ? wrap(plan::view(array_in(self), region->view))
+                                   : indexing().attr("read")(nb::handle(self), nb::handle(key));
+        return result.release().ptr();
+    });
+}
+
+/// With the region's shape, and an extent of 1 again where the key has an integer.
+Array fitted(const Array& value, const Region& region) {
+    Shape own = value.shape(), shape;
+    while (own.size() > region.view.shape.size() && own.back() == 1) own.pop_back();
+    if (broadcast_shapes(region.view.shape, own) != region.view.shape)
+        fail(Cause::Size, "values of shape {} do not fit a region of shape {}",
+             to_string(value.shape()), to_string(region.view.shape));
+    shape.resize(region.slices.size(), 1);
+    for (int axis = 0; axis < count_of(own); ++axis)
+        if (region.view.axes[axis] >= 0) shape[region.view.axes[axis]] = own[axis];
+    return plan::reshape(value, shape);
+}
+
+/// The GIL is kept, because an array is written in place only while nothing else holds it.
+int set_item(PyObject* self, PyObject* key, PyObject* given) {
+    return guarded(-1, [&] {
+        if (given == nullptr) fail(Cause::Type, "elements of an array cannot be deleted");
+        require_usable(array_in(self).device());
+        const nb::handle target = self;
+        const nb::object value = is_array(given)
+                                     ? nb::borrow(given)
+                                     : indexing().attr("as_values")(target, nb::handle(given));
+        const std::optional<Region> region = region_of(array_in(self).shape(), key);
+        if (!region) {
+            indexing().attr("write")(target, nb::handle(key), value);
+            return 0;
+        }
+        Array& x = array_in(self);
+        const Array values =
+            fitted(convert(ops::second_handle(array_in(value)), x.type()), *region);
+        ops::prepare_write(x);
+        ops::assign(x, region->slices, values);
+        return 0;
+    });
+}
+
+/// A plain C function, because loops of tiny steps call it in each.
+PyObject* evaluate(PyObject*, PyObject* const* objects, Py_ssize_t count) {
+    return guarded<PyObject*>(nullptr, [&] {
+        SmallVector<Array> arrays;
+        for (nb::handle object : std::span(objects, count)) {
+            if (!is_array(object))
+                fail(Cause::Type, "eval takes arrays, not {}", nb::inst_name(object).c_str());
+            const Array& x = array_in(object);
+            require_usable(x.device());
+            if (!plan::is_exposed(x)) arrays.push_back(x);
+        }
+        {
+            const nb::gil_scoped_release release;
+            plan::evaluate({arrays.data(), arrays.size()});
+        }
+        return Py_NewRef(Py_None);
+    });
+}
+
+}  // namespace
+
+bool is_array(nb::handle object) { return Py_TYPE(object.ptr()) == array_type; }
+
+nb::object wrap(Array array) {
+    nb::object object = nb::inst_alloc(reinterpret_cast<PyObject*>(array_type));
+    new (nb::inst_ptr<Array>(object)) Array(std::move(array));
+    nb::inst_mark_ready(object);
+    return object;
+}
+
+void overwrite(Array& target, Array value) {
+    ops::prepare_write(target);
+    if (plan::is_exposed(target))
+        ops::assign(target, {}, value);
+    else
+        target = std::move(value);
+}
+
+void bind_array(nb::module_& core) {
+    std::vector<PyType_Slot> slots = operator_slots();
+    // An object that Python made itself would hold no array.
+    newfunc refuse = [](PyTypeObject*, PyObject*, PyObject*) {
+        return PyErr_Format(PyExc_TypeError, "make an array with a function, such as asarray");
+    };
+    slots.insert(slots.end(), {{Py_mp_subscript, reinterpret_cast<void*>(get_item)},
+                               {Py_mp_ass_subscript, reinterpret_cast<void*>(set_item)},
+                               {Py_tp_new, reinterpret_cast<void*>(refuse)},
+                               {0, nullptr}});
+    nb::class_<Array> type(core, "Array", nb::type_slots(slots.data()), nb::is_final(),
+                           "Elements of one data type on one device, computed when needed.");
+    array_type = reinterpret_cast<PyTypeObject*>(type.ptr());
+    type.def_prop_ro("shape", &Array::shape)
+        .def_prop_ro("ndim", &Array::rank)
+        .def_prop_ro("size", &Array::elements)
+        .def_prop_ro("dtype", &Array::type)
+        .def_prop_ro("device", &Array::device, nb::rv_policy::reference);
+    static PyMethodDef eval{"eval",
+                            reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(evaluate)),
+                            METH_FASTCALL,
+                            "eval(*arrays)\n--\n\nComputes and stores the arrays in one plan. It "
+                            "does not wait for a GPU."};
+    core.attr("eval") = nb::steal(PyCFunction_New(&eval, nullptr));
+}
+
+}  // namespace flashover::python

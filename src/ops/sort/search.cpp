@@ -1,0 +1,79 @@
+#include "ops/sort/search.hpp"
+
+#include "base/error.hpp"
+#include "ops/elementwise/elementwise.hpp"
+#include "ops/reduce/reduce.hpp"
+#include "ops/shape/shape.hpp"
+#include "ops/sort/keys.hpp"
+#include "plan/collective.hpp"
+
+namespace flashover::ops {
+namespace {
+
+using ir::Value;
+
+template <bool SeeksLeast>
+Array strict_extreme(const Array& x, const Axes& axes) {
+    static constexpr ir::Reducer body{
+        SeeksLeast ? "strict_least" : "strict_greatest", 1,
+        [](ir::Builder& builder, std::span<const DType> types) {
+            return (SeeksLeast ? keeping_least : keeping_greatest).start(builder, types);
+        },
+        [](const ir::State& best, ir::Elements in) {
+            const Value wins = SeeksLeast ? in[0].real < best[0].real : in[0].real > best[0].real;
+            return ir::State{select(wins | ir::is_nan(in[0]), in[0], best[0])};
+        }};
+    require_real(x);
+    if (x.is_empty() || !is_floating(x.type())) return (SeeksLeast ? least : greatest)(x, axes);
+    for (int axis : axes) check_axis(axis, x.rank());
+    return plan::fold(body, x.shape(), axes, {x});
+}
+
+Array place_of_last_key(const Array& x, const Axes& axes, Order order) {
+    require_real(x);
+    return cast(find_extreme(tying_keys(x, order), axes, Extreme::FirstGreatest).second,
+                DType::S64);
+}
+
+void bisect(const ir::Task& task) {
+    const ir::Source& sorted = task.input(0);
+    const Value sought = task.input(1)({task.index(0)}).real;
+    const ir::Variable low(task.as_index(0)), high(sorted.extent(0));
+    task.loop_while([&] { return low.value() < high.value(); },
+                    [&] {
+                        const Value middle = low.value() + ((high.value() - low.value()) >> 1);
+                        const Value key = sorted({middle}).real;
+                        const Value is_before = task.setting(0) != 0 ? key <= sought : key < sought;
+                        low.set(select(is_before, middle + 1, low.value()));
+                        high.set(select(is_before, high.value(), middle));
+                    });
+    task.output(0).set({task.index(0)}, {DType::S64, convert(low.value(), ir::Scalar::S64)});
+}
+
+}  // namespace
+
+Array strict_least(const Array& x, const Axes& axes) { return strict_extreme<true>(x, axes); }
+Array strict_greatest(const Array& x, const Axes& axes) { return strict_extreme<false>(x, axes); }
+
+Array place_of_least(const Array& x, const Axes& axes) {
+    return place_of_last_key(x, axes, Order::Descending);
+}
+
+Array place_of_greatest(const Array& x, const Axes& axes) {
+    return place_of_last_key(x, axes, Order::Ascending);
+}
+
+Array count_before(const Array& sorted, const Array& values, bool counts_equals) {
+    static constexpr ir::Procedure body{"bisect", 100, bisect};
+    require_real(sorted);
+    if (sorted.rank() != 1)
+        fail(Cause::Size, "it searches a vector, not the shape {}", to_string(sorted.shape()));
+    const Shape line{values.elements()};
+    const Array keys = tying_keys(sorted, Order::Ascending),
+                sought = tying_keys(reshape(values, line), Order::Ascending);
+    Array counts = plan::allocate(values.device(), DType::S64, line);
+    plan::run(body, line, {keys, sought}, {counts}, {counts_equals ? 1 : 0});
+    return reshape(counts, values.shape());
+}
+
+}  // namespace flashover::ops
