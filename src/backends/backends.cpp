@@ -69,7 +69,7 @@ bool may_have_gpu() {
 Backend fastest() {
     if (is_present(Backend::Cuda)) return Backend::Cuda;
     const bool has_gpu = may_have_gpu() && is_present(Backend::OpenCl) &&
-                         devices(Backend::OpenCl)[0]->description.is_accelerator;
+                         default_device(Backend::OpenCl).description.is_accelerator;
     return has_gpu ? Backend::OpenCl : Backend::Cpu;
 }
 
@@ -89,6 +89,19 @@ const Devices& devices(Backend backend) {
     if (list.empty())
         fail(Cause::Library, "the {} backend is not available: {}", name(backend), found.problem);
     return list;
+}
+
+runtime::Device& default_device(Backend backend) {
+    const Devices& list = devices(backend);
+    std::string variable = fmt::format("AF_{}_DEFAULT_DEVICE", name(backend));
+    std::ranges::transform(variable, variable.begin(), ::toupper);
+    const std::string wanted = runtime::environment(variable.c_str());
+    for (runtime::Device* device : list)
+        if (wanted == std::to_string(device->description.index)) return *device;
+    if (static std::atomic_flag has_warned; !wanted.empty() && !has_warned.test_and_set())
+        runtime::report(fmt::format("flashover: using device 0, because {} is '{}', not 0 to {}\n",
+                                    variable, wanted, list.size() - 1));
+    return *list[0];
 }
 
 void add_device(Backend backend, runtime::Device& device) {

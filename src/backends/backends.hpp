@@ -15,6 +15,9 @@ using Devices = std::vector<runtime::Device*>;
 /// Fastest first, and never empty: it throws with the reason instead.
 const Devices& devices(Backend backend);
 
+/// The one that AF_CUDA_DEFAULT_DEVICE or its like names, else the first.
+runtime::Device& default_device(Backend backend);
+
 /// A user's own devices follow those that were found. A list that was returned never changes.
 void add_device(Backend backend, runtime::Device& device);
 void remove_device(runtime::Device& device);

@@ -88,6 +88,7 @@ SmallVector<runtime::Buffer, 8> Plan::run(std::span<const Input> inputs,
         else
             step.executable->launch({words.data(), words.size()}, step.launch.groups,
                                     step.launch.work);
+        if (runtime::tracing().waits) device_.synchronize();
         runtime::counters().launches.fetch_add(1, std::memory_order_relaxed);
         for (int slot : step.dying)
             if (std::ranges::find(kept, slot) == kept.end()) buffers[slot] = runtime::Buffer();

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/layout.hpp"
 #include "runtime/device.hpp"
+#include "runtime/trace.hpp"
 
 #include <unistd.h>
 
@@ -97,10 +98,17 @@ void* Allocator::take(int64_t& bytes) {
 }
 
 void Allocator::give(void* buffer, int64_t bytes) {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
     unused_[bytes].push_back(buffer);
     usage_.used_bytes -= bytes;
     usage_.used_buffers -= 1;
+    lock.unlock();
+    if (!tracing().frees) return;
+    try {
+        collect();
+    } catch (const Error& error) {  // destructors call this
+        report(fmt::format("flashover: {}\n", error.what()));
+    }
 }
 
 }  // namespace flashover::runtime

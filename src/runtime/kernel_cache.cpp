@@ -18,7 +18,7 @@ std::shared_ptr<Executable> KernelCache::build(const ir::Kernel& kernel) {
     if (tracing().ir) report(to_string(kernel));
     verify(kernel);
     const std::string source = device_.source(kernel), compiler = device_.compiler();
-    if (tracing().source) report(source);
+    report_source(source);
 
     const std::string key = compiler + '\n' + source;
     std::optional<std::string> binary = compiler.empty() ? std::nullopt : read_cached(key);

@@ -2,6 +2,7 @@
 
 #include "backends/backends.hpp"
 #include "ops/elementwise/elementwise.hpp"
+#include "runtime/trace.hpp"
 
 #include <af/exception.h>
 #include <algorithm>
@@ -42,6 +43,7 @@ af_err code_for(Cause cause) {
 af_err record_error(const char* function) noexcept {
     auto record = [&](af_err code, const char* message) {
         std::snprintf(last_error.data(), last_error.size(), "%s: %s", function, message);
+        if (runtime::tracing().errors) std::fprintf(stderr, "%s\n", last_error.data());
         return code;
     };
     try {
@@ -56,7 +58,7 @@ af_err record_error(const char* function) noexcept {
 }
 
 runtime::Device& active_device() {
-    if (chosen_device == nullptr) chosen_device = backends::devices(backends::default_backend())[0];
+    if (chosen_device == nullptr) chosen_device = &backends::default_device(backends::default_backend());
     return *chosen_device;
 }
 

@@ -88,7 +88,7 @@ af_err af_set_backend(af_backend backend) {
         const Backend wanted = to_backend(backend);
         const backends::Devices& devices = backends::devices(wanted);
         const auto last = std::ranges::find(devices, remembered.at(static_cast<size_t>(wanted)));
-        choose_device(last != devices.end() ? **last : *devices[0]);
+        choose_device(last != devices.end() ? **last : backends::default_device(wanted));
     });
 }
 

@@ -3,6 +3,7 @@
 #include "backends/opencl/driver.hpp"
 #include "base/error.hpp"
 #include "emit/c.hpp"
+#include "runtime/trace.hpp"
 
 #include <algorithm>
 #include <map>
@@ -187,6 +188,13 @@ private:
     std::map<const void*, Mapped> mapped_;
 };
 
+cl_device_type type_named_by(const char* variable) {
+    const std::string name = runtime::environment(variable);
+    if (name == "CPU") return CL_DEVICE_TYPE_CPU;
+    if (name == "GPU") return CL_DEVICE_TYPE_GPU;
+    return name == "ACC" ? CL_DEVICE_TYPE_ACCELERATOR : CL_DEVICE_TYPE_ALL;
+}
+
 }  // namespace
 
 runtime::Device* opencl::make_device(cl_device_id device, cl_context context,
@@ -223,18 +231,22 @@ Devices find_opencl_devices() {
     cl_uint count = 0;
     if (cl().get_platforms(platforms.size(), platforms.data(), &count) != CL_SUCCESS)
         fail(Cause::Driver, "no OpenCL driver is installed");
+    const cl_device_type allowed = type_named_by("AF_OPENCL_DEVICE_TYPE");
+    const cl_device_type preferred = type_named_by("AF_OPENCL_DEFAULT_DEVICE_TYPE");
     Devices devices;
     for (cl_platform_id platform :
          std::span(platforms).first(std::min<size_t>(count, platforms.size()))) {
         std::array<cl_device_id, 64> found{};
-        if (cl().get_devices(platform, CL_DEVICE_TYPE_ALL, found.size(), found.data(), nullptr) !=
+        if (cl().get_devices(platform, allowed, found.size(), found.data(), nullptr) !=
             CL_SUCCESS)
             continue;
         for (cl_device_id device : found)
             if (device != nullptr) devices.push_back(new OpenClDevice(device));
     }
-    std::ranges::stable_sort(devices, std::greater(), [](const runtime::Device* device) {
-        return std::pair(device->description.is_accelerator, device->target.busy_threads);
+    std::ranges::stable_sort(devices, std::greater(), [&](const runtime::Device* device) {
+        cl_device_id id = static_cast<const OpenClDevice*>(device)->id();
+        return std::tuple((opencl::info(id, CL_DEVICE_TYPE) & preferred) != 0,
+                          device->description.is_accelerator, device->target.busy_threads);
     });
     return devices;
 }

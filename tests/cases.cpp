@@ -1,0 +1,68 @@
+// Inputs that have tripped array libraries, where no subject's tests have them at their own size.
+#include "harness/values.hpp"
+
+#include <arrayfire.h>
+
+using namespace af;
+using namespace harness;
+
+TEST_P(Backends, MoreColumnsThanAGridHasRows) {
+    if (GetParam() == "simulated_gpu" && !is_full_run()) GTEST_SKIP() << "too long to interpret";
+    const array row = stored(range(dim4(1, 524281), 1));
+    EXPECT_TRUE(same(sum(row, 0), row));
+
+    const dim4 dims(4, 225, 16, 292);
+    const array rising = stored(iota(dims));
+    array values, places;
+    topk(values, places, rising, 4, 0);
+    EXPECT_TRUE(allTrue<bool>(values == flip(rising, 0)));
+    EXPECT_TRUE(allTrue<bool>(places == 3 - range(dims)));
+}
+
+TEST_P(Backends, AMaskThatSelectsNothingChangesNothing) {
+    array x = stored(range(5));
+    const array none = x < 0;
+    x(none) = 9;
+    x(none) = x(none);
+    x(none) += 1;
+    x(where(none)) = 9;
+    EXPECT_TRUE(holds(x, {0, 1, 2, 3, 4}));
+}
+
+TEST_P(Backends, PositionsPastTwoToTheThirtyFirst) {
+    if (!is_full_run()) GTEST_SKIP() << "it needs 4 GB; make test-full runs it";
+    if (GetParam() != "cpu" && GetParam() != "cuda")
+        GTEST_SKIP() << "the device limits the size of a buffer";
+    EXPECT_EQ(count<double>(constant(1, dim4(2200000000))), 2200000000);
+
+    const dim_t length = 3440000000;
+    array mask = stored(constant(0, dim4(length), b8));
+    for (const double place : {5.0, 2147483648.0, length - 1.0}) mask(seq(place, place)) = 1;
+    EXPECT_TRUE(holds(where(mask), {5, 2147483648, length - 1}));
+    mask = array();
+    deviceGC();
+}
+
+TEST(Cases, APositionThatWouldWrapIsRefused) {
+    EXPECT_TRUE(refuses(AF_ERR_SIZE, {"af_where", "4294967297"},
+                        [] { where(constant(1, dim4(4294967297), b8)); }));
+}
+
+namespace {
+
+// They are made before the library's own statics, and so destroyed after them.
+array global_stored, global_lazy;
+
+void leave_arrays_behind() {
+    global_stored = stored(range(100000));
+    global_lazy = global_stored + sum(global_stored);
+    setBackend(AF_BACKEND_CPU);
+    std::exit(sum<int>(stored(range(4))));
+}
+
+}  // namespace
+
+TEST_P(Backends, AGlobalArrayOutlivesAChangeOfBackendAndMain) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    EXPECT_EXIT(leave_arrays_behind(), testing::ExitedWithCode(6), "");
+}
