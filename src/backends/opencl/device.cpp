@@ -14,6 +14,13 @@ namespace {
 using opencl::check;
 using opencl::cl;
 
+/// PoCL compiles on threads of its own after a launch, and crashes if exit() destroys its compiler
+/// meanwhile. A thread's destructors run before those of any static.
+struct LastQueue {
+    cl_command_queue queue = nullptr;
+    ~LastQueue() { cl().finish(queue); }
+};
+
 class OpenClKernel final : public runtime::Executable {
 public:
     OpenClKernel(cl_command_queue queue, std::shared_ptr<_cl_kernel> compiled,
@@ -25,6 +32,8 @@ public:
         const std::lock_guard lock(mutex_);  // arguments are state of the kernel
         for (size_t i = 0; i < words.size(); ++i)
             check(cl().set_argument(kernel_.get(), i, sizes_[i], &words[i]), "set an argument");
+        thread_local LastQueue last;
+        last.queue = queue_;
         const size_t total = groups * threads_;
         check(
             cl().launch(queue_, kernel_.get(), 1, nullptr, &total, &threads_, 0, nullptr, nullptr),
