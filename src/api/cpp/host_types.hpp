@@ -13,7 +13,9 @@ public:
 
 }  // namespace half_float
 
-struct AFAPI __half;
+struct AFAPI __half {
+    unsigned short bits;
+};
 
 template <>
 struct af::dtype_traits<half_float::half> : af::dtype_traits<af::half> {};

@@ -1,14 +1,8 @@
 #include "api/cpp/host_results.hpp"
+#include "api/cpp/host_types.hpp"
 
 #include <af/half.h>
 #include <af/statistics.h>
-
-/// Programs ask for means and variances in the type of the `half` library, which is laid out so.
-namespace half_float {
-struct AFAPI half {
-    unsigned short bits;
-};
-}  // namespace half_float
 
 namespace af {
 
@@ -96,5 +90,6 @@ T corrcoef(const array& x, const array& y) {
 FOR_EACH_RESULT(INSTANTIATE)
 INSTANTIATE(half)
 INSTANTIATE(half_float::half)
+INSTANTIATE(__half)
 
 }  // namespace af
