@@ -1,4 +1,5 @@
 // Inputs that have tripped array libraries, where no subject's tests have them at their own size.
+#include "costly.hpp"
 #include "harness/values.hpp"
 
 #include <arrayfire.h>
@@ -7,7 +8,7 @@ using namespace af;
 using namespace harness;
 
 TEST_P(Backends, MoreColumnsThanAGridHasRows) {
-    if (GetParam() == "simulated_gpu" && !is_full_run()) GTEST_SKIP() << "too long to interpret";
+    SKIP_ON_SLOW_BACKENDS();
     const array row = stored(range(dim4(1, 524281), 1));
     EXPECT_TRUE(same(sum(row, 0), row));
 
@@ -46,6 +47,38 @@ TEST_P(Backends, PositionsPastTwoToTheThirtyFirst) {
 TEST(Cases, APositionThatWouldWrapIsRefused) {
     EXPECT_TRUE(refuses(AF_ERR_SIZE, {"af_where", "4294967297"},
                         [] { where(constant(1, dim4(4294967297), b8)); }));
+}
+
+TEST_P(Backends, AnOutputCutByAfIndexReachesItsWhole) {
+    auto cut = [](const array& whole, const af_seq& rows, const af_seq& columns) {
+        af_array part = nullptr;
+        throwIfFailed(af_index(&part, whole.get(), 2, std::array{rows, columns}.data()));
+        return array(part);
+    };
+    auto add_two = [](const array& to) {
+        const float one = 1;
+        af_array out = to.get();
+        throwIfFailed(af_gemm(&out, AF_MAT_NONE, AF_MAT_NONE, &one, constant(1, 2, 2).get(),
+                              constant(1, 2).get(), &one));
+    };
+    const array whole = stored(iota(dim4(3, 2))), before = whole;
+    const array column = cut(whole, af_span, {1, 1, 1}), part = cut(column, {1, 2, 1}, af_span);
+    add_two(part);
+    add_two(part);
+    EXPECT_TRUE(holds(part, {8, 9}));
+    EXPECT_TRUE(holds(whole, {0, 1, 2, 3, 8, 9}));
+    EXPECT_TRUE(holds(before, {0, 1, 2, 3, 4, 5}));
+
+    const array top = cut(whole, {0, 1, 1}, {0, 0, 1}), values{1.F, 3.F}, at{0.5F, 1.F};
+    af_array out = top.get();
+    ASSERT_EQ(af_approx1_v2(&out, values.get(), at.get(), AF_INTERP_LINEAR, 0), AF_SUCCESS);
+    add_two(cut(whole, {0, 2, 2}, {0, 0, 1}));
+    add_two(whole(seq(2), 0));
+    EXPECT_TRUE(holds(whole, {2, 3, 2, 3, 8, 9}));
+
+    const array orphan = cut(range(3), {1, 2, 1}, af_span);
+    add_two(orphan);
+    EXPECT_TRUE(holds(orphan, {3, 4}));
 }
 
 namespace {

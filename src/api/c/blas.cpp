@@ -1,4 +1,5 @@
 #include "api/c/matrices.hpp"
+#include "api/c/output.hpp"
 #include "api/c/reductions.hpp"
 #include "api/c/sparse.hpp"
 #include "ops/elementwise/elementwise.hpp"
@@ -89,7 +90,7 @@ af_err af_gemm(af_array* c, af_mat_prop left_use, af_mat_prop right_use, const v
         if (target.shape() != product.shape())
             fail(Cause::Size, "a product of shape {} does not fit an output of shape {}",
                  to_string(product.shape()), to_string(target.shape()));
-        overwrite(*c, kept.value() == 0.0 ? result : ops::add(result, scaled(target, kept)));
+        write_output(*c, kept.value() == 0.0 ? result : ops::add(result, scaled(target, kept)));
     });
 }
 

@@ -1,6 +1,7 @@
 #include "api/c/handles.hpp"
 
 #include "api/c/handle_table.hpp"
+#include "api/c/output.hpp"
 #include "ops/sparse/sparse.hpp"
 
 namespace flashover::api {
@@ -9,6 +10,7 @@ namespace {
 struct Held {
     Array array;
     std::shared_ptr<const ops::Sparse> sparse;
+    std::shared_ptr<const Origin> origin;
 };
 
 constinit HandleTable<Held, HandleKind::Array> arrays;
@@ -37,6 +39,7 @@ Array& get(af_array handle) {
 }
 
 const Array& outline(af_array handle) { return arrays[handle].array; }
+std::shared_ptr<const Origin>& origin_of(af_array handle) { return arrays[handle].origin; }
 const ops::Sparse* find_sparse(af_array handle) { return arrays[handle].sparse.get(); }
 void replace(af_array handle, const ops::Sparse& matrix) { arrays[handle] = hold(matrix); }
 

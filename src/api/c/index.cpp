@@ -1,12 +1,15 @@
 // ArrayFire's ranges and indices, turned into choices.
-#include "api/c/boundary.hpp"
+#include "api/c/matrices.hpp"
+#include "api/c/output.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/shape/indexing.hpp"
+#include "plan/evaluate.hpp"
 
 #include <af/index.h>
 #include <flashover/indexing.h>
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 using namespace flashover;
 using namespace flashover::api;
@@ -114,7 +117,10 @@ private:
 template <typename Index>
 void assign(af_array& out, af_array target, dim_t count, const Index* indices, af_array values) {
     const Request request(get(target), count, indices);
-    if (out == target) return request.write(get(target), get(values));
+    if (out == target) {
+        request.write(get(target), get(values));
+        return origin_of(target).reset();
+    }
     Array changed = get(target);
     request.write(changed, get(values));
     out = make_handle(changed);
@@ -131,12 +137,50 @@ plan::Operands arrays(unsigned count, const af_array* handles) {
     return all;
 }
 
+/// ArrayFire copies any other part, so programs expect no write to reach the whole through it.
+bool is_shared_part(std::span<const af_seq> ranges) {
+    return ranges[0].step <= 1 &&
+           std::ranges::all_of(ranges, [](const af_seq& range) { return range.step >= 0; });
+}
+
+/// Null once the whole has been released, or has become another kind of array.
+Array* find_whole(const Origin& origin, const Array& part) try {
+    Array& whole = get(origin.whole);
+    return whole.shape() == origin.shape && whole.type() == part.type() ? &whole : nullptr;
+} catch (const Error&) {
+    return nullptr;
+}
+
+void write_back(af_array part) {
+    const std::shared_ptr<const Origin> origin = origin_of(part);
+    Array* const whole = origin ? find_whole(*origin, get(part)) : nullptr;
+    if (whole == nullptr) return;
+    // Evaluated first, or else the part and the whole would each compute it.
+    plan::evaluate(get(part));
+    Request(*whole, std::ssize(origin->ranges), origin->ranges.data()).write(*whole, get(part));
+    write_back(origin->whole);
+}
+
 }  // namespace
+
+void api::write_output(af_array handle, const Array& value) {
+    if (!origin_of(handle)) return overwrite(handle, value);
+    static std::mutex mutex;  // threads may fill different parts of one whole
+    const std::lock_guard lock(mutex);
+    get(handle) = plan::settled(value);
+    write_back(handle);
+}
 
 af_seq af_make_seq(double begin, double end, double step) { return {begin, end, step}; }
 
 af_err af_index(af_array* out, af_array x, unsigned count, const af_seq* ranges) {
-    return give(__func__, out, [&] { return Request(get(x), count, ranges).read(get(x)); });
+    return guard(__func__, [&] {
+        af_array& part = required(out);
+        part = make_handle(plan::settled(Request(get(x), count, ranges).read(get(x))));
+        if (is_shared_part({ranges, count}))
+            origin_of(part) = std::make_shared<const Origin>(
+                Origin{x, get(x).shape(), {ranges, ranges + count}});
+    });
 }
 
 af_err af_index_gen(af_array* out, af_array x, dim_t count, const af_index_t* indices) {
