@@ -58,7 +58,8 @@ af_err record_error(const char* function) noexcept {
 }
 
 runtime::Device& active_device() {
-    if (chosen_device == nullptr) chosen_device = &backends::default_device(backends::default_backend());
+    if (chosen_device == nullptr)
+        chosen_device = &backends::default_device(backends::default_backend());
     return *chosen_device;
 }
 

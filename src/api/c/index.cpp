@@ -178,8 +178,8 @@ af_err af_index(af_array* out, af_array x, unsigned count, const af_seq* ranges)
         af_array& part = required(out);
         part = make_handle(plan::settled(Request(get(x), count, ranges).read(get(x))));
         if (is_shared_part({ranges, count}))
-            origin_of(part) = std::make_shared<const Origin>(
-                Origin{x, get(x).shape(), {ranges, ranges + count}});
+            origin_of(part) =
+                std::make_shared<const Origin>(Origin{x, get(x).shape(), {ranges, ranges + count}});
     });
 }
 

@@ -246,8 +246,7 @@ Devices find_opencl_devices() {
     for (cl_platform_id platform :
          std::span(platforms).first(std::min<size_t>(count, platforms.size()))) {
         std::array<cl_device_id, 64> found{};
-        if (cl().get_devices(platform, allowed, found.size(), found.data(), nullptr) !=
-            CL_SUCCESS)
+        if (cl().get_devices(platform, allowed, found.size(), found.data(), nullptr) != CL_SUCCESS)
             continue;
         for (cl_device_id device : found)
             if (device != nullptr) devices.push_back(new OpenClDevice(device));
