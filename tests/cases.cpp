@@ -61,7 +61,7 @@ TEST_P(Backends, AnOutputCutByAfIndexReachesItsWhole) {
         throwIfFailed(af_gemm(&out, AF_MAT_NONE, AF_MAT_NONE, &one, constant(1, 2, 2).get(),
                               constant(1, 2).get(), &one));
     };
-    const array whole = stored(iota(dim4(3, 2))), before = whole;
+    const array whole = stored(iota(dim4(3, 2))), before = flat(whole);
     const array column = cut(whole, af_span, {1, 1, 1}), part = cut(column, {1, 2, 1}, af_span);
     add_two(part);
     add_two(part);

@@ -3,6 +3,7 @@
 #include "harness/values.hpp"
 #include "runtime/trace.hpp"
 
+#include <af/opencl.h>
 #include <arrayfire.h>
 #include <cstdlib>
 
@@ -69,7 +70,8 @@ TEST(Environment, ChoosesOpenClDevices) {
     expect_with("AF_OPENCL_DEFAULT_DEVICE", "1", "",
                 [] { return !has_opencl() || getDevice() == (getDeviceCount() > 1 ? 1 : 0); });
     unsetenv("POCL_DEVICES");
-    expect_with("AF_OPENCL_DEVICE_TYPE", "ACC", "", [] { return !has_opencl(); });
+    expect_with("AF_OPENCL_DEVICE_TYPE", "ACC", "",
+                [] { return !has_opencl() || afcl::getDeviceType() == AFCL_DEVICE_TYPE_ACC; });
     expect_with("AF_OPENCL_DEFAULT_DEVICE", "99", "DEFAULT_DEVICE is '99'|no OpenCL", [] {
         return has_opencl() ? getDevice() == 0 : std::fputs("no OpenCL", stderr) >= 0;
     });
