@@ -92,6 +92,15 @@ TEST_P(Backends, CannyKeepsFaintEdgesThatTouchStrongOnes) {
     EXPECT_FALSE(anyTrue<bool>(canny(constant(0, 9, 9), AF_CANNY_THRESHOLD_AUTO_OTSU, 0.5F, 0)));
 }
 
+TEST_P(Backends, CannyFindsASharpStepOnce) {
+    SKIP_ON_SLOW_BACKENDS();
+    array x = constant(0, 30, 40);
+    x(seq(8, 21), seq(8, 31)) = 200;
+    const array edges = canny(x, AF_CANNY_THRESHOLD_MANUAL, 0.1F, 0.6F);
+    EXPECT_TRUE(allTrue<bool>(count(edges(span, seq(12, 27)), 0) == 2));
+    EXPECT_TRUE(allTrue<bool>(count(edges(seq(12, 17), span), 1) == 2));
+}
+
 TEST_P(Backends, ConfidentRegionsGrowFromTheirSeeds) {
     SKIP_ON_SLOW_BACKENDS();
     // Two bright bands with a dark one between, all with a fine pattern.

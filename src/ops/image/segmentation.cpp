@@ -52,7 +52,8 @@ Array regions_at(const Array& mask, const Array& seeds) {
                    mask.shape());
 }
 
-/// The slope where it is steeper than one pixel uphill and one downhill, and otherwise zero.
+/// The slope where it is steeper than one pixel uphill and one downhill, and otherwise zero. A
+/// sharp step lies between two equal slopes, of which the first is kept.
 Array find_ridges(const Array& image, bool adds_parts) {
     static constexpr Function length{
         "gradient_length", 8, [](Elements x, DType type) {
@@ -73,7 +74,7 @@ Array find_ridges(const Array& image, bool adds_parts) {
                        lean * select(rises_together, x[4 + 4 * side].real, crossing);
             };
             const Value slope = x[4].real;
-            return Element{type, select((slope > beside(1)) & (slope > beside(-1)), slope, 0)};
+            return Element{type, select((slope >= beside(1)) & (slope > beside(-1)), slope, 0)};
         }};
     const Array bell = gaussian_kernel(image.device(), 5, 1, 1.4, 0);
     const auto [down, right] = sobel(convolve_separably(image, bell, bell, Extent::Same));
