@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy
 
-from . import _core
+from . import _core, _numpy
 from ._core import Array, Device
 from ._exchange import asarray, dlpack_device, to_dlpack, to_numpy
 from ._manipulation import along, concat, matrix_transpose
@@ -115,7 +115,6 @@ def install() -> None:
         "to_device": _to_device,
         "__array__": to_numpy,
         "__array_namespace__": _namespace,
-        "__array_priority__": 100,  # NumPy's operators give way to ours
         "__bool__": _truth,
         "__complex__": lambda x, /: complex(_item(x)),
         "__copy__": lambda x, /: _core.copy(x),
@@ -134,6 +133,6 @@ def install() -> None:
         "__repr__": _describe,
         "__rmatmul__": lambda x, other, /: _multiply(other, x),
     }
-    for name, method in methods.items():
+    for name, method in (methods | _numpy.methods()).items():
         setattr(Array, name, method)
     copyreg.pickle(Device, lambda device: (_find_device, (str(device),)))
