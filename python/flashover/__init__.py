@@ -2,7 +2,7 @@
 
 from math import e, inf, nan, pi
 
-from . import _methods, fft, image, linalg, random, signal
+from . import _methods, fft, image, linalg, random, signal, sparse, vision
 from ._core import (
     Array, Device, __version__, abs, acos, acosh, add, asin, asinh, atan, atan2, atanh, bitwise_and,
     bitwise_invert, bitwise_left_shift, bitwise_or, bitwise_right_shift, bitwise_xor, ceil, conj,

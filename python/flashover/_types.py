@@ -1,8 +1,9 @@
 """Data types, which are NumPy's, and what the namespace says about itself."""
 
 from collections.abc import Sequence
+from enum import Enum
 from operator import index
-from typing import Any, NamedTuple, SupportsIndex, TypeAlias
+from typing import Any, NamedTuple, SupportsIndex, TypeAlias, TypeVar
 
 import numpy
 
@@ -13,6 +14,7 @@ DType: TypeAlias = numpy.dtype
 DeviceLike: TypeAlias = Device | str | None
 Axes: TypeAlias = int | tuple[int, ...] | None
 ShapeLike: TypeAlias = int | Sequence[int]
+_Choice = TypeVar("_Choice", bound=Enum)
 
 bool_ = numpy.dtype("bool")
 int8, int16, int32, int64 = map(numpy.dtype, ("int8", "int16", "int32", "int64"))
@@ -41,6 +43,12 @@ def as_tuple(numbers: Any) -> tuple[int, ...]:
     if isinstance(numbers, SupportsIndex) and getattr(numbers, "ndim", 0) == 0:
         return (index(numbers),)
     return tuple(map(index, numbers))
+
+
+def named(choices: type[_Choice], name: str) -> _Choice:
+    if name not in choices.__members__:
+        raise ValueError(f"{name!r} is not one of {list(choices.__members__)}")
+    return choices[name]
 
 
 def dtype_of(item: DType | Array) -> DType:

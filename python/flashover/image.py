@@ -15,27 +15,22 @@ from ._core import Array
 from ._creation import full
 from ._exchange import asarray
 from ._manipulation import require_rank
-from ._types import DeviceLike, ShapeLike, as_tuple, bool_, float32, float64, int32
+from ._types import DeviceLike, ShapeLike, as_tuple, bool_, float32, float64, int32, named
 from .signal import convolve
 
 __all__ = [
     "bilateral", "canny", "dilate", "erode", "fast_corners", "gaussian_filter", "label", "load",
-    "median_filter", "save", "sobel",
+    "median_filter", "resize", "save", "sobel", "warp",
 ]  # fmt: skip
 
 Border = Literal["reflect", "mirror", "nearest", "wrap", "constant"]
+Interpolation = Literal["nearest", "linear", "cubic"]
 
 
 class Corners(NamedTuple):
     rows: Array
     columns: Array
     scores: Array
-
-
-def _edge(mode: Border) -> "_core.Edge":
-    if mode not in _core.Edge.__members__:
-        raise ValueError(f"the mode is one of {list(_core.Edge.__members__)}, not {mode!r}")
-    return _core.Edge[mode]
 
 
 def _planes(x: Array) -> Array:
@@ -80,7 +75,7 @@ def gaussian_filter(
     sigmas = list(sigma) if isinstance(sigma, Sequence) else [sigma] * 2
     if not 1 <= len(sigmas) <= min(x.ndim, 3) or not all(s >= 0 for s in (*sigmas, truncate)):
         raise ValueError(f"the sigmas {sigma}, out to {truncate}, do not suit the shape {x.shape}")
-    x, edge = _floats(x), _edge(mode)
+    x, edge = _floats(x), named(_core.Edge, mode)
     for later, spread in enumerate(reversed(sigmas)):
         radius = int(truncate * spread + 0.5)
         if radius == 0 or x.size == 0:
@@ -102,7 +97,7 @@ def sobel(x: Array, /) -> tuple[Array, Array]:
 def median_filter(x: Array, /, size: ShapeLike, *, mode: Border = "reflect") -> Array:
     """The median of each window. An even number of values gives the mean of the middle two."""
     rows, columns = _window(size)
-    return _core.median_filter(_planes(x), columns, rows, _edge(mode))
+    return _core.median_filter(_planes(x), columns, rows, named(_core.Edge, mode))
 
 
 def _extreme(x: Array, footprint: ShapeLike | Array, dilates: bool) -> Array:
@@ -145,3 +140,24 @@ def fast_corners(x: Array, /, *, threshold: float = 20, arc: int = 9) -> Corners
     if x.ndim != 2:
         raise ValueError(f"corners are found in one plane, not in the shape {x.shape}")
     return Corners(*_core.fast_corners(_planes(x), threshold, arc))
+
+
+def resize(x: Array, /, shape: tuple[int, int], *, method: Interpolation = "linear") -> Array:
+    """Reads pixel i at `i * old length / new length`, without smoothing. The data type is kept."""
+    rows, columns = shape
+    return _core.resize(_planes(x), columns, rows, named(_core.Interpolation, method))
+
+
+def warp(
+    x: Array,
+    matrix: Array,
+    /,
+    shape: tuple[int, int] | None = None,
+    *,
+    method: Interpolation = "linear",
+) -> Array:
+    """Moves each pixel to `matrix @ (column, row, 1)`, affine if 2 by 3. The rest is zero."""
+    if matrix.shape not in ((2, 3), (3, 3)):
+        raise ValueError(f"the matrix is 2 by 3 or 3 by 3, not of shape {matrix.shape}")
+    rows, columns = _planes(x).shape[-2:] if shape is None else shape
+    return _core.warp(x, _floats(matrix), (rows, columns), named(_core.Interpolation, method))

@@ -142,7 +142,7 @@ def test_random_streams():
 
 
 def test_everything_is_documented():
-    for module in (xp, xp.linalg, xp.fft, xp.random, xp.signal, xp.image):
+    for module in (xp, xp.linalg, xp.fft, xp.random, xp.signal, xp.image, xp.sparse, xp.vision):
         for name in getattr(module, "__all__", dir(module)):
             item = getattr(module, name)
             assert name.startswith("_") or not callable(item) or item.__doc__, name

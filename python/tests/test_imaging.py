@@ -62,3 +62,22 @@ def test_files(tmp_path, shape):
     assert_array_equal(xp.image.load(tmp_path / "a.pnm"), pixels, strict=True)
     with pytest.raises(OSError, match="absent"):
         xp.image.load(tmp_path / "absent.png")
+
+
+def test_geometry():
+    x = xp.asarray(IMAGE)
+    assert_allclose(xp.image.resize(x, (3, 6)), IMAGE[::3, ::2])
+    moved = xp.image.warp(x, xp.asarray([[1, 0, 2], [0, 1, 1]]), (5, 7))
+    assert_allclose(moved, numpy.pad(IMAGE[:4, :5], ((1, 0), (2, 0))), atol=1e-6)
+
+
+@pytest.mark.parametrize(("name", "metric"), [("orb", "hamming"), ("sift", "sqeuclidean")])
+def test_matching_finds_a_shift(name, metric):
+    scene = ndimage.gaussian_filter(numpy.random.default_rng(1).normal(size=(140, 170)), 2)
+    scene = xp.asarray(128 + 700 * scene, dtype=xp.float32)
+    first, second = map(getattr(xp.vision, name), (scene[:-4, :-8], scene[4:, 8:]))
+    nearest = xp.vision.nearest_neighbours(first.descriptors, second.descriptors, metric=metric)
+    matrix, inliers = xp.vision.find_homography(first.points, second.points[nearest.indices[:, 0]])
+    x, y, scale = numpy.asarray(matrix) @ (80, 70, 1)
+    assert inliers >= 10
+    assert_allclose((x / scale, y / scale), (72, 66), atol=0.5)
