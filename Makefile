@@ -12,9 +12,11 @@ LIBRARY_PACKAGES = g++ cmake ninja-build libboost-dev libfmt-dev libjpeg-dev lib
 TEST_PACKAGES = ocl-icd-libopencl1 pocl-opencl-icd xvfb xauth dpkg-dev file git
 LINT_PACKAGES = clang-format-16 clang-22 clang-tidy-22 python3-venv
 
-CODE = $(shell find $(wildcard bench examples include plugins src tests) -regex '.*\.\(cpp\|hpp\|h\|c\|cu\)')
+CODE = $(shell find $(wildcard bench examples include plugins python src tests) -regex '.*\.\(cpp\|hpp\|h\|c\|cu\)')
 PEERS = build/peers-$(if $(filter cpu,$(BACKEND)),cpu,gpu)
 TOOLS = build/tools
+PYTHON_TESTS = build/python
+WITH_PYTHON = -DFLASHOVER_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/$(PYTHON_TESTS)/bin/python
 
 .PHONY: library configure demo test test-full install package bench lint format clean
 
@@ -31,14 +33,16 @@ demo: configure
 	cmake --build $(BUILD) -j $(JOBS) --target edges
 	@$(BUILD)/examples/edges edges.png $${IMAGE:+"$$IMAGE"}
 
-test: configure
+test: $(PYTHON_TESTS)/ready
 	@scripts/install-packages $(TEST_PACKAGES)
+	@$(MAKE) --no-print-directory configure CMAKE_OPTIONS="$(CMAKE_OPTIONS) $(WITH_PYTHON)"
 	cmake --build $(BUILD) -j $(JOBS)
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
 
 test-full: test
 	FLASHOVER_TEST_FULL=1 ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
 	tests/install/run $(BUILD)
+	tests/install/python
 	$(MAKE) BUILD=build/sanitize CMAKE_OPTIONS=-DFLASHOVER_SANITIZE=address,undefined configure
 	cmake --build build/sanitize -j $(JOBS) --target tests
 	ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure -R '^(cpu|host)$$'
@@ -62,21 +66,27 @@ build/peers-%/ready: bench/peers/requirements-%.txt
 	@scripts/install-packages python3-venv python3-dev
 	python3 -m venv $(@D) && $(@D)/bin/pip install -q -r $< && touch $@
 
+$(PYTHON_TESTS)/ready: python/requirements-test.txt
+	@scripts/install-packages python3-venv python3-dev
+	python3 -m venv $(@D) && $(@D)/bin/pip install -q -r $< && touch $@
+
 $(TOOLS)/ready: scripts/requirements-lint.txt
 	@scripts/install-packages $(LINT_PACKAGES)
 	python3 -m venv $(@D) && $(@D)/bin/pip install -q -r $< && touch $@
 
 # clang-tidy cannot read GCC's precompiled headers, so it gets compile commands and a header of its
 # own. Version 22 skips system headers, and takes a third of the time. Warnings are GCC's job.
-lint: $(TOOLS)/ready
+lint: $(TOOLS)/ready $(PYTHON_TESTS)/ready
 	@scripts/install-packages $(LINT_PACKAGES)
 	@clang-format-16 --dry-run -Werror $(CODE)
 	$(TOOLS)/bin/ruff check . && $(TOOLS)/bin/ruff format --check .
-	$(TOOLS)/bin/mypy bench
-	$(MAKE) BUILD=build/lint CMAKE_OPTIONS=-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON configure
+	$(TOOLS)/bin/mypy bench examples python/flashover
+	$(MAKE) BUILD=build/lint configure \
+		CMAKE_OPTIONS="-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON $(WITH_PYTHON)"
 	@clang++-22 -std=c++20 -fpch-instantiate-templates -include random -include gtest/gtest.h \
 		-x c++-header cmake/common.hpp -o build/lint/common.pch
-	@sed -n 's/^ *"file": "\(.*\.cpp\)".*/\1/p' build/lint/compile_commands.json | sort -u | \
+	@sed -n 's/^ *"file": "\(.*\.cpp\)".*/\1/p' build/lint/compile_commands.json | \
+		grep -vF '$(CURDIR)/build/' | sort -u | \
 		xargs -d '\n' -P $(JOBS) -n 1 clang-tidy-22 -p build/lint --quiet $(addprefix --extra-arg=, \
 		-w -fno-caret-diagnostics -include-pch $(CURDIR)/build/lint/common.pch -Xclang -fno-validate-pch)
 

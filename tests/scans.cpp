@@ -81,6 +81,14 @@ TEST_P(Backends, LongScansCarryAcrossChunks) {
     }
 }
 
+TEST_P(Backends, AScanStoresNoProducer) {
+    const array x = stored(constant(1, 290001, u32));
+    const Meter meter;
+    const array totals = accum(x * x);
+    EXPECT_LT(meter.extra_bytes(), 1.5 * x.bytes());
+    EXPECT_TRUE(holds(totals(end), {290001}));
+}
+
 TEST_P(Backends, ScanErrorGrowsWithTheLogarithmOfTheLength) {
     if (GetParam() == "simulated_gpu") GTEST_SKIP() << "too long to interpret";
     const dim_t length = is_full_run() ? 100'000'000 : 3'000'000;
@@ -94,7 +102,7 @@ TEST_P(Backends, ScansFollowArrayFiresConventions) {
     const array bytes = array({200, 100, 0}).as(u8);
     EXPECT_EQ(accum(bytes).type(), u32);
     EXPECT_TRUE(holds(accum(bytes), {200, 300, 300}));
-    EXPECT_TRUE(holds(accum(bytes.T(), -1), {200, 300, 300}));
+    EXPECT_TRUE(holds(accum(bytes.T()), {200, 300, 300}));
     EXPECT_TRUE(holds(accum(bytes.as(b8) + bytes.as(b8)), {1, 2, 2}));
     EXPECT_TRUE(holds(scan(array({3.0, NaN, 1.0}), 0, AF_BINARY_MIN), {3, 3, 1}));
     EXPECT_TRUE(holds(scan(array({5, 6}), 1, AF_BINARY_ADD, false), {0, 0}));

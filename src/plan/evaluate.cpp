@@ -55,7 +55,10 @@ public:
         walk_.add(destination);
     }
 
-    void end_with(const schedule::Routine& routine) { routine_ = &routine; }
+    void end_with(const schedule::Routine& routine, bool is_first_pass) {
+        routine_ = &routine;
+        is_first_pass_ = is_first_pass;
+    }
     void add_port(Node& node, const Shape& shape, bool is_reread) {
         ports_.push_back({walk_.add(node), shape, is_reread});
     }
@@ -65,7 +68,7 @@ public:
         gather(device);
         std::shared_ptr<const Plan> plan = plans().find(key_);
         const std::optional<Program> program = plan ? std::nullopt : std::optional(copy_program());
-        for (const auto& [place, node] : held_) node->was_computed = true;
+        for (const auto& [place, node] : held_) node->was_computed |= !is_first_pass_;
         lock.unlock();
 
         if (program) {
@@ -204,6 +207,7 @@ private:
     Axes wanted_, repeated_;
     int source_ = -1;
     const schedule::Routine* routine_ = nullptr;
+    bool is_first_pass_ = false;
     std::vector<Program::Port> ports_;
     Key key_;
     SmallVector<Input, 8> inputs_;
@@ -233,7 +237,7 @@ void evaluate(std::span<const Array> arrays) { store(arrays, false); }
 void relocate(const Array& array) { store({&array, 1}, true); }
 
 void evaluate_routine(schedule::Routine routine, std::vector<RoutinePort> inputs,
-                      const std::vector<Array>& outputs) {
+                      const std::vector<Array>& outputs, bool is_first_pass) {
     if (elements(routine.domain) == 0) return;
     routine.inputs = count_of(inputs);
     for (const Array& output : outputs) inputs.push_back({output});
@@ -247,7 +251,7 @@ void evaluate_routine(schedule::Routine routine, std::vector<RoutinePort> inputs
     }
     std::unique_lock lock(graph::mutex());
     Evaluation evaluation;
-    evaluation.end_with(routine);
+    evaluation.end_with(routine, is_first_pass);
     for (size_t i = 0; i < inputs.size(); ++i)
         evaluation.add_port(*inputs[i].array.node(), shapes[i], inputs[i].is_reread);
     evaluation.run(lock);

@@ -21,8 +21,9 @@ struct RoutinePort {
     bool is_reread = false;
 };
 
-/// Launches a routine. Its outputs are stored, and no input reads what it writes.
+/// Launches a routine. Its outputs are stored, and no input reads what it writes. A first pass of
+/// two does not count as evaluating its inputs, so the second fuses them again.
 void evaluate_routine(schedule::Routine routine, std::vector<RoutinePort> inputs,
-                      const std::vector<Array>& outputs);
+                      const std::vector<Array>& outputs, bool is_first_pass = false);
 
 }  // namespace flashover::plan

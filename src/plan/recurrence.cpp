@@ -20,7 +20,7 @@ void launch(const Filter& filter, const Array& rows, const std::optional<Array>&
                       .domain = rows.shape(),
                       .settings = {filter.states, wants_results ? 1 : 0},
                       .recurrence = &filter.recurrence},
-                     inputs, {output});
+                     inputs, {output}, !wants_results);
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ Arrays scan_parts(const ir::Reducer& reducer, const Shape& shape, Scan scan, con
                 zeros(device, DType::U64, {how.board, elements(shape) / shape[how.axis]}));
         evaluate_routine(
             {.kind = Kind::Scan, .domain = shape, .settings = how.settings(), .reducer = &reducer},
-            inputs, outputs);
+            inputs, outputs, how.yield == Scan::Yield::Totals);
         return outputs;
     };
     if (scan.chunk < shape[scan.axis] && scan.board == 0) {

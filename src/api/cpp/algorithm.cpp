@@ -4,7 +4,7 @@
 
 namespace af {
 
-using namespace wrap;
+using namespace wrapping;
 
 namespace {
 

@@ -6,7 +6,7 @@
 
 namespace af {
 
-using namespace wrap;
+using namespace wrapping;
 
 namespace {
 

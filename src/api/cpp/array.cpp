@@ -11,7 +11,7 @@
 
 namespace af {
 
-using namespace wrap;
+using namespace wrapping;
 using Proxy = array::array_proxy;
 
 array::array() : array(dim4(0)) {}

@@ -39,16 +39,18 @@ exception::exception(const char* message, const char* function, const char* file
                      af_err code)
     : exception((std::string(function) + ": " + message).c_str(), file, line, code) {}
 
-void wrap::throw_last_error(af_err code) {
+void wrapping::throw_last_error(af_err code) {
     char* message = nullptr;
     af_get_last_error(&message, nullptr);
     const std::unique_ptr<char, decltype(&af_free_host)> owner(message, af_free_host);
     throw exception(message, code);
 }
 
-void wrap::fail(af_err code, const std::string& message) { throw exception(message.c_str(), code); }
+void wrapping::fail(af_err code, const std::string& message) {
+    throw exception(message.c_str(), code);
+}
 
-int wrap::axis_or_default(const array& x, dim_t axis) {
+int wrapping::axis_or_default(const array& x, dim_t axis) {
     if (axis >= 0) return static_cast<int>(std::min<dim_t>(axis, INT32_MAX));
     const dim4 shape = x.dims();
     return static_cast<int>(
@@ -83,7 +85,8 @@ dim_t& dim4::operator[](unsigned axis) { return const_cast<dim_t&>(std::as_const
 
 const dim_t& dim4::operator[](unsigned axis) const {
     if (axis >= 4)
-        wrap::fail(AF_ERR_ARG, "dim4: the axis " + std::to_string(axis) + " is not from 0 to 3");
+        wrapping::fail(AF_ERR_ARG,
+                       "dim4: the axis " + std::to_string(axis) + " is not from 0 to 3");
     return dims[axis];
 }
 
@@ -120,7 +123,7 @@ seq::seq(double begin, double end, double step)
         char message[128];
         std::snprintf(message, sizeof message, "seq: steps of %g do not lead from %g to %g", step,
                       begin, end);
-        wrap::fail(AF_ERR_ARG, message);
+        wrapping::fail(AF_ERR_ARG, message);
     }
 }
 
@@ -132,7 +135,7 @@ seq& seq::operator=(const af_seq& range) { return *this = seq(range); }
 
 seq::operator array() const {
     const auto count = static_cast<dim_t>(seqElements(s));
-    if (count < 0) wrap::fail(AF_ERR_SIZE, "seq: a span or an endless range has no values");
+    if (count < 0) wrapping::fail(AF_ERR_SIZE, "seq: a span or an endless range has no values");
     return s.begin + s.step * (m_gfor ? range(1, 1, 1, count, 3) : range(count));
 }
 
@@ -151,8 +154,8 @@ dim_t calcDim(const af_seq& range, const dim_t& length) {
     const af_seq within{resolve(range.begin), resolve(range.end), range.step};
     if (!(std::min(within.begin, within.end) >= 0 &&
           std::max(within.begin, within.end) < static_cast<double>(length)))
-        wrap::fail(AF_ERR_SIZE,
-                   "calcDim: the range is outside an axis of length " + std::to_string(length));
+        wrapping::fail(AF_ERR_SIZE,
+                       "calcDim: the range is outside an axis of length " + std::to_string(length));
     return static_cast<dim_t>(seqElements(within));
 }
 

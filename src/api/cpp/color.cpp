@@ -4,7 +4,7 @@
 
 namespace af {
 
-using namespace wrap;
+using namespace wrapping;
 
 array rgb2gray(const array& image, float red, float green, float blue) {
     return call(af_rgb2gray, image, red, green, blue);

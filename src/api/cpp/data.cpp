@@ -8,7 +8,7 @@
 
 namespace af {
 
-using namespace wrap;
+using namespace wrapping;
 
 template <typename T>
 array constant(T value, const dim4& dims, dtype type) {

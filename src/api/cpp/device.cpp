@@ -13,7 +13,7 @@
 
 namespace af {
 
-using namespace wrap;
+using namespace wrapping;
 
 namespace {
 

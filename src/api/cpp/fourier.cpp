@@ -6,8 +6,8 @@
 namespace af {
 namespace {
 
-using wrap::call;
-using wrap::check;
+using wrapping::call;
+using wrapping::check;
 
 /// One over the number of elements in a transform of `lengths`, where 0 stands for the array's own.
 double reciprocal_size(const array& x, std::initializer_list<dim_t> lengths) {

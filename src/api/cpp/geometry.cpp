@@ -4,7 +4,7 @@
 
 namespace af {
 
-using namespace wrap;
+using namespace wrapping;
 
 array resize(const array& image, dim_t rows, dim_t columns, interpType method) {
     return call(af_resize, image, rows, columns, method);

@@ -4,7 +4,7 @@
 
 namespace af {
 
-using namespace wrap;
+using namespace wrapping;
 
 template <typename Function, typename... Arguments>
 void Window::inCell(const char* title, Function function, const Arguments&... arguments) {

@@ -5,7 +5,7 @@
 
 namespace af {
 
-using namespace wrap;
+using namespace wrapping;
 
 array gaussianKernel(int rows, int columns, double row_sigma, double column_sigma) {
     return call(af_gaussian_kernel, rows, columns, row_sigma, column_sigma);

@@ -4,7 +4,7 @@
 
 namespace af {
 
-using namespace wrap;
+using namespace wrapping;
 
 array histEqual(const array& image, const array& histogram) {
     return call(af_hist_equal, image, histogram);

@@ -7,7 +7,7 @@
 
 namespace af {
 
-using namespace wrap;
+using namespace wrapping;
 
 array loadImage(const char* path, bool is_color) { return call(af_load_image, path, is_color); }
 void saveImage(const char* path, const array& image) { check(af_save_image(path, image.get())); }

@@ -5,7 +5,7 @@
 
 namespace af {
 
-using namespace wrap;
+using namespace wrapping;
 
 array minfilt(const array& image, dim_t rows, dim_t columns, borderType border) {
     return call(af_minfilt, image, rows, columns, border);

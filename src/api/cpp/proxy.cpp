@@ -13,7 +13,7 @@
 
 namespace af {
 
-using namespace wrap;
+using namespace wrapping;
 using Proxy = array::array_proxy;
 using Indices = std::array<af_index_t, 4>;
 

@@ -5,7 +5,7 @@
 
 namespace af {
 
-using namespace wrap;
+using namespace wrapping;
 
 namespace {
 

@@ -4,7 +4,7 @@
 
 namespace af {
 
-using namespace wrap;
+using namespace wrapping;
 
 array bilateral(const array& image, float spatial_sigma, float chromatic_sigma, bool is_color) {
     return call(af_bilateral, image, spatial_sigma, chromatic_sigma, is_color);

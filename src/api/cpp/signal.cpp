@@ -4,7 +4,7 @@
 
 namespace af {
 
-using wrap::call;
+using wrapping::call;
 
 array convolve1(const array& signal, const array& filter, convMode mode, convDomain domain) {
     return call(af_convolve1, signal, filter, mode, domain);

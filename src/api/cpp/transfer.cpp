@@ -8,7 +8,7 @@
 
 namespace af {
 
-using namespace wrap;
+using namespace wrapping;
 using Proxy = array::array_proxy;
 
 namespace {

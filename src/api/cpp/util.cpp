@@ -12,7 +12,7 @@
 
 namespace af {
 
-using namespace wrap;
+using namespace wrapping;
 
 namespace {
 

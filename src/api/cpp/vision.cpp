@@ -5,8 +5,8 @@
 
 namespace af {
 
-using wrap::call;
-using wrap::check;
+using wrapping::call;
+using wrapping::check;
 
 namespace {
 
@@ -14,7 +14,7 @@ namespace {
 template <typename Function, typename... Arguments>
 af_features make_set(Function function, const Arguments&... arguments) {
     af_features set = nullptr;
-    check(function(&set, wrap::unwrapped(arguments)...));
+    check(function(&set, wrapping::unwrapped(arguments)...));
     return set;
 }
 
@@ -97,12 +97,13 @@ void gloh(features& points, array& descriptors, const array& image, unsigned lay
 
 void nearestNeighbour(array& places, array& distances, const array& query, const array& train,
                       dim_t axis, unsigned count, af_match_type type) {
-    wrap::call_for_two(af_nearest_neighbour, places, distances, query, train, axis, count, type);
+    wrapping::call_for_two(af_nearest_neighbour, places, distances, query, train, axis, count,
+                           type);
 }
 
 void hammingMatcher(array& places, array& distances, const array& query, const array& train,
                     dim_t axis, unsigned count) {
-    wrap::call_for_two(af_hamming_matcher, places, distances, query, train, axis, count);
+    wrapping::call_for_two(af_hamming_matcher, places, distances, query, train, axis, count);
 }
 
 array matchTemplate(const array& image, const array& pattern, matchType type) {

@@ -76,5 +76,3 @@ array operand_beside(const array& x, const Scalar& value) {
 }
 
 }  // namespace af::wrapping
-
-namespace wrap = af::wrapping;
