@@ -95,12 +95,11 @@ def array_function(x: Array, function: Any, types: Any, args: Any, options: Any,
     if len(args) > room and (theirs := _signature(function)) is not None:
         placed = args[:room]
         given |= zip(list(theirs.parameters)[room:], args[room:], strict=False)
-    try:
-        signature.bind(*placed, **given)
-    except TypeError:
-        return _on_host(function, args, options)
     move = functools.partial(asarray, device=x.device)
-    return ours(*_converted(placed, numpy.ndarray, move), **given)
+    try:
+        return ours(*_converted(placed, numpy.ndarray, move), **given)
+    except (TypeError, AttributeError):  # arguments that only NumPy takes
+        return _on_host(function, args, options)
 
 
 def methods() -> dict[str, Any]:

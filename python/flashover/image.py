@@ -76,16 +76,17 @@ def gaussian_filter(
     if not 1 <= len(sigmas) <= min(x.ndim, 3) or not all(s >= 0 for s in (*sigmas, truncate)):
         raise ValueError(f"the sigmas {sigma}, out to {truncate}, do not suit the shape {x.shape}")
     x, edge = _floats(x), named(_core.Edge, mode)
-    for later, spread in enumerate(reversed(sigmas)):
-        radius = int(truncate * spread + 0.5)
-        if radius == 0 or x.size == 0:
-            continue
-        bell = numpy.exp(-0.5 * (numpy.arange(-radius, radius + 1) / spread) ** 2)
-        taps = asarray(bell / bell.sum(), dtype=x.dtype, device=x.device)
-        widths = (radius,) + (0,) * later
-        padded = _core.pad(x, widths, widths, edge)
-        x = convolve(padded, taps[(..., *[None] * later)], mode="valid")
-    return x
+    if x.size == 0:
+        return _core.copy(x)
+    radii = tuple(int(truncate * spread + 0.5) for spread in sigmas)
+    margins = (0,) * len(radii) if mode == "constant" else radii
+    x = _core.pad(x, margins, margins, edge)
+    for later, (spread, radius) in enumerate(zip(sigmas[::-1], radii[::-1], strict=True)):
+        if radius > 0:
+            bell = numpy.exp(-0.5 * (numpy.arange(-radius, radius + 1) / spread) ** 2)
+            taps = asarray(bell / bell.sum(), dtype=x.dtype, device=x.device)
+            x = convolve(x, taps[(..., *[None] * later)], mode="same")
+    return x[(..., *(slice(margin, -margin or None) for margin in margins))]
 
 
 def sobel(x: Array, /) -> tuple[Array, Array]:

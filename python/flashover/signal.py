@@ -23,6 +23,9 @@ def convolve(x: Array, kernel: Array, /, *, mode: Mode = "full") -> Array:
         raise ValueError(f"the mode is 'full', 'same' or 'valid', not {mode!r}")
     if not 1 <= kernel.ndim <= min(x.ndim, 3) or kernel.size == 0 or x.size == 0:
         raise ValueError(f"a kernel of shape {kernel.shape} cannot filter the shape {x.shape}")
+    pairs = list(zip(x.shape[-kernel.ndim :], kernel.shape, strict=True))
+    if mode == "valid" and any(taps > n for n, taps in pairs):
+        raise ValueError(f"a kernel of shape {kernel.shape} fits nowhere in the shape {x.shape}")
     x, kernel = map(floating, promoted(x, kernel))
     if mode == "same" and all(taps % 2 == 1 for taps in kernel.shape):
         return _core.convolve(x, kernel, False)
@@ -31,7 +34,7 @@ def convolve(x: Array, kernel: Array, /, *, mode: Mode = "full") -> Array:
         return full
     part = [
         slice((taps - 1) // 2, (taps - 1) // 2 + n) if mode == "same" else slice(taps - 1, n)
-        for n, taps in zip(x.shape[-kernel.ndim :], kernel.shape, strict=True)
+        for n, taps in pairs
     ]
     return full[(..., *part)]
 

@@ -18,6 +18,7 @@ def test_numpys_functions():
         assert isinstance(call(x), xp.Array)
         numpy.testing.assert_allclose(call(x), call(BLOCK))
     assert numpy.median(x) == numpy.median(BLOCK)
+    assert numpy.array_equal(numpy.take(x, [1, 2]), BLOCK[0, 1:3])
     with pytest.raises(TypeError):
         numpy.exp(BLOCK, out=x)
 
