@@ -1,4 +1,5 @@
 # Writes OUTPUT, a source file that defines a placeholder for each symbol that LIBRARY exports.
+cmake_minimum_required(VERSION 3.25)
 execute_process(COMMAND ${NM} --dynamic --defined-only --portability ${LIBRARY}
   OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
 string(REPLACE "\n" ";" lines "${listing}")
