@@ -354,6 +354,11 @@ private:
             line("for ({0} {1} = {2}; {1} < {3}; {1} += {4}) {{", type, self, operand(0),
                  operand(1), in.immediate);
             break;
+        case Op::Logic:
+            line(
+                R"(uint {0}; asm("lop3.b32 %0, %1, %2, %3, {1};" : "=r"({0}) : "r"({2}), "r"({3}), "r"({4}));)",
+                self, in.immediate, operand(0), operand(1), operand(2));
+            break;
         case Op::Break: line("if ({}) break;", operand(0)); break;
         case Op::If: line("if ({}) {{", operand(0)); break;
         case Op::Else: line("}} else {{"); break;

@@ -51,16 +51,17 @@ const char* name(Scalar scalar) {
 
 const char* name(Op op) {
     static constexpr std::array names{
-        "constant",      "argument",    "group",   "thread",       "add",
-        "subtract",      "multiply",    "divide",  "remainder",    "multiply_high",
-        "minimum",       "maximum",     "and",     "or",           "xor",
-        "shift_left",    "shift_right", "less",    "less_equal",   "equal",
-        "not_equal",     "select",      "convert", "bitcast",      "count_bits",
-        "leading_zeros", "from_half",   "to_half", "multiply_add", "call",
-        "splat",         "ramp",        "shuffle", "extract",      "insert",
-        "exchange",      "vote",        "load",    "store",        "atomic",
-        "prefetch",      "variable",    "get",     "set",          "loop",
-        "break",         "if",          "else",    "end",          "barrier"};
+        "constant",      "argument",    "group",     "thread",     "add",
+        "subtract",      "multiply",    "divide",    "remainder",  "multiply_high",
+        "minimum",       "maximum",     "and",       "or",         "xor",
+        "shift_left",    "shift_right", "less",      "less_equal", "equal",
+        "not_equal",     "select",      "convert",   "bitcast",    "count_bits",
+        "leading_zeros", "logic",       "from_half", "to_half",    "multiply_add",
+        "call",          "splat",       "ramp",      "shuffle",    "extract",
+        "insert",        "exchange",    "vote",      "load",       "store",
+        "atomic",        "prefetch",    "variable",  "get",        "set",
+        "loop",          "break",       "if",        "else",       "end",
+        "barrier"};
     static_assert(names.size() == static_cast<size_t>(Op::Barrier) + 1);
     return names[static_cast<int>(op)];
 }

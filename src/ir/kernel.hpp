@@ -57,7 +57,8 @@ enum class Op : uint8_t {
     Bitcast,
     CountBits,     // u32 or u64
     LeadingZeros,  // likewise
-    FromHalf,      // u16 bits to f32
+    Logic,     // of three u32 values, bit by bit; immediate: the truth table, with a as its top bit
+    FromHalf,  // u16 bits to f32
     ToHalf,
     MultiplyAdd,
     Call,  // immediate: a Maths function

@@ -149,6 +149,14 @@ uint64_t compute(const Instruction& in, Scalar from, uint64_t a, uint64_t b, uin
     case Op::Bitcast: return canonical(in.scalar, a);
     case Op::CountBits: return std::popcount(a);
     case Op::LeadingZeros: return 8 * size_of(from) - std::bit_width(a);
+    case Op::Logic: {
+        uint64_t bits = 0;
+        for (int row = 0; row < 8; ++row)
+            if ((in.immediate >> row & 1) != 0)
+                bits |= ((row & 4) != 0 ? a : ~a) & ((row & 2) != 0 ? b : ~b) &
+                        ((row & 1) != 0 ? c : ~c);
+        return canonical(in.scalar, bits);
+    }
     case Op::FromHalf: return std::bit_cast<uint32_t>(half_to_float(static_cast<uint16_t>(a)));
     case Op::ToHalf: return float_to_half(std::bit_cast<float>(static_cast<uint32_t>(a)));
     default: break;

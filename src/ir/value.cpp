@@ -117,6 +117,12 @@ Value leading_zeros(Value x) {
 
 Value trailing_zeros(Value x) { return count_bits((x - 1) & (x ^ -1)); }
 
+Value logic(Value a, Value b, Value c, Value (*rule)(Value, Value, Value)) {
+    if (a.builder().target().subgroup_threads == 0) return rule(a, b, c);
+    const uint64_t table = *rule(a.like(0xf0), a.like(0xcc), a.like(0xaa)).known() & 0xff;
+    return a.builder().lanewise(Op::Logic, Scalar::U32, {a, b, c}, static_cast<int64_t>(table));
+}
+
 Value vote(Value holds) {
     return holds.builder().emit(
         {.op = Op::Vote, .scalar = Scalar::U32, .operands = {holds.id(), none, none}});

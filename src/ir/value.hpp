@@ -93,6 +93,10 @@ Value count_bits(Value x);
 Value leading_zeros(Value x);
 Value trailing_zeros(Value x);
 
+/// `rule(a, b, c)`, which uses only &, | and ^ on u32 values. Where the target has an instruction
+/// for any such rule this is that one, which its compiler would often cut up badly.
+Value logic(Value a, Value b, Value c, Value (*rule)(Value, Value, Value));
+
 // Only schedules use the rest.
 Value splat(Value value, int lanes);
 Value shuffle(Value first, Value second, const std::vector<int>& pattern);

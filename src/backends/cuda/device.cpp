@@ -104,8 +104,12 @@ public:
 
     bool is_pinned(const void* address) override {
         stream_.enter();
-        unsigned type = 0;  // the driver knows nothing of pageable memory
-        return driver().ask_pointer(&type, cuda::MemoryType, address) == 0;
+        // The call for a single attribute would report pageable memory as an error.
+        unsigned type = 0;
+        void* answer = &type;
+        int question = cuda::MemoryType;
+        check(driver().ask_pointer_leniently(1, &question, &answer, address));
+        return type != 0;
     }
 
     int64_t room_at(void* address) override {

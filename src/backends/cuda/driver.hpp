@@ -59,6 +59,8 @@ struct Driver {
     int (*allocate_pinned)(void**, size_t, unsigned) = library["cuMemHostAlloc"];
     int (*release_pinned)(void*) = library["cuMemFreeHost"];
     int (*ask_pointer)(void*, int, const void*) = library["cuPointerGetAttribute"];
+    int (*ask_pointer_leniently)(unsigned, int*, void**,
+                                 const void*) = library["cuPointerGetAttributes"];
     int (*create_event)(Ref*, unsigned) = library["cuEventCreate"];
     int (*record_event)(Ref, Ref) = library["cuEventRecord"];
     int (*await_event)(Ref) = library["cuEventSynchronize"];

@@ -67,22 +67,23 @@ const Reducer& saturating_sum_of_differences(Metric metric) {
 /// most devices, so adders first turn three words into two, one of which counts double. The
 /// parities are the sums of a first chain of adders, and give its carries too.
 Element count_differing_bits(Elements x, DType type) {
-    auto parity = [&](size_t word) { return x[2 * word].real ^ x[2 * word + 1].real; };
+    auto parity = [&](size_t word) {
+        return logic(x[2 * word].real, x[2 * word + 1].real, x[2 * word].real,
+                     [](Value a, Value b, Value) { return a ^ b; });
+    };
     const size_t last = x.size() / 2 - 1;
-    // Either operation takes bits from a set that has them. A GPU subtracts beside its busy logic.
-    const bool subtracts = x[0].real.builder().target().has_thread_groups;
     std::vector<Value> words;
     for (size_t i = 0; i < last; i += 2)
-        words.push_back(binary(subtracts ? ir::Op::Subtract : ir::Op::Xor,
-                               parity(i) | parity(i + 1),
-                               parity(i + 1) & parity(std::min(i + 2, last))));
+        words.push_back(logic(parity(i), parity(i + 1), parity(std::min(i + 2, last)),
+                              [](Value a, Value b, Value c) { return (a | b) ^ (b & c); }));
     Value total = count_bits(parity(last));
     for (int place = 1; !words.empty(); ++place) {
         std::vector<Value> carries;
         for (; words.size() >= 3; words.resize(words.size() - 2)) {
             const Value a = words.end()[-1], b = words.end()[-2], c = words.end()[-3];
-            carries.push_back((a & b) | ((a ^ b) & c));
-            words.end()[-3] = a ^ b ^ c;
+            carries.push_back(
+                logic(a, b, c, [](Value p, Value q, Value r) { return (p & q) | ((p ^ q) & r); }));
+            words.end()[-3] = logic(a, b, c, [](Value p, Value q, Value r) { return p ^ q ^ r; });
         }
         for (Value word : words) total = total + (count_bits(word) << place);
         words = carries;
