@@ -234,3 +234,9 @@ TEST(Promotion, FollowsArrayFire) {
     // A constant that does not fit the narrower type must not wrap into it.
     EXPECT_TRUE(holds((of(u8) == 257) + 2 * (of(u8) > -1) + 4 * (of(u8) == 1), {6}));
 }
+
+TEST_P(Backends, ComplexFunctionsHaveLimitsAtInfinity) {
+    const array z = af::complex(array({Inf, -Inf}), 0);
+    EXPECT_TRUE(same(real(exp(z)), array({Inf, 0.0})));
+    EXPECT_TRUE(same(imag(sqrt(z)), array({0.0, Inf})));
+}

@@ -31,8 +31,10 @@ TEST(Errors, NameTheFunctionAndTheValues) {
     EXPECT_TRUE(refuses(AF_ERR_ARG, {"af_rgb2gray", "three"}, [&] { rgb2gray(x); }));
     EXPECT_TRUE(refuses(AF_ERR_SIZE, {"af_lookup", "nothing"}, [&] { lookup(array(), x, 0); }));
     EXPECT_TRUE(refuses(AF_ERR_DEVICE, {"af_set_device", "99"}, [] { setDevice(99); }));
-    EXPECT_TRUE(refuses(AF_ERR_LOAD_LIB, {"af_set_backend", "oneAPI"},
-                        [] { setBackend(AF_BACKEND_ONEAPI); }));
+    if ((getAvailableBackends() & AF_BACKEND_CUDA) == 0) {
+        EXPECT_TRUE(refuses(AF_ERR_LOAD_LIB, {"af_set_backend", "CUDA"},
+                            [] { setBackend(AF_BACKEND_CUDA); }));
+    }
 }
 
 TEST(Errors, AFailedWriteChangesNothing) {

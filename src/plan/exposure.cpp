@@ -3,7 +3,6 @@
 #include "base/error.hpp"
 #include "plan/patterns.hpp"
 #include "plan/views.hpp"
-#include "runtime/claim.hpp"
 
 namespace flashover::plan {
 namespace {

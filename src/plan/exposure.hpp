@@ -5,6 +5,7 @@
 #pragma once
 
 #include "plan/evaluate.hpp"
+#include "runtime/claim.hpp"
 
 namespace flashover::plan {
 

@@ -1,8 +1,8 @@
 #include "runtime/lapack.hpp"
 
 #include "base/error.hpp"
+#include "base/library.hpp"
 #include "base/number.hpp"
-#include "runtime/library.hpp"
 #include "runtime/thread_pool.hpp"
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 // ArrayFire's promotion rules, around the element-wise operations.
 #include "api/c/sparse.hpp"
 #include "ops/elementwise/elementwise.hpp"
+#include "ops/elementwise/limits.hpp"
 #include "plan/host.hpp"
 
 #include <af/arith.h>
@@ -96,7 +97,8 @@ Array factorial(const Array& x) { return ops::call(Maths::Tgamma, ops::add(x, op
         });                                            \
     }
 
-#define DEFINE_MATHS(name, function) DEFINE_UNARY(name, ops::call(Maths::function, floating(x)))
+#define DEFINE_MATHS(name, function) \
+    DEFINE_UNARY(name, ops::call_with_limits(Maths::function, floating(x)))
 
 DEFINE_ARITHMETIC(add, Add, ops::add)
 DEFINE_ARITHMETIC(sub, Subtract, ops::subtract)

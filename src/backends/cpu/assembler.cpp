@@ -1,8 +1,8 @@
 #include "backends/cpu/assembler.hpp"
 
 #include "base/error.hpp"
+#include "base/library.hpp"
 #include "emit/llvm.hpp"
-#include "runtime/library.hpp"
 
 #include <atomic>
 #include <mutex>
@@ -31,8 +31,7 @@ std::vector<std::string> library_names() {
 
 /// The part of LLVM's C API that we use. Its headers need not be installed.
 struct Llvm {
-    runtime::Library library{library_names(),
-                             "LLVM 15 or later, which compiles kernels for the CPU"};
+    Library library{library_names(), "LLVM 15 or later, which compiles kernels for the CPU"};
 
     Ref (*create_context)() = library["LLVMContextCreate"];
     void (*dispose_context)(Ref) = library["LLVMContextDispose"];
@@ -175,7 +174,7 @@ LinkedKernel link(std::string object) {
                              api.create_buffer(object.data(), object.size(), "object")));
     Ref address = nullptr;
     api.check(api.look_up(api.jit, &address, symbol.c_str()));
-    return {runtime::Library::Symbol{address}, tracker};
+    return {Library::Symbol{address}, tracker};
 }
 
 }  // namespace flashover::backends::cpu

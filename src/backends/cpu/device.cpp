@@ -2,8 +2,8 @@
 #include "backends/backends.hpp"
 #include "backends/cpu/assembler.hpp"
 #include "base/layout.hpp"
+#include "base/library.hpp"
 #include "emit/llvm.hpp"
-#include "runtime/library.hpp"
 #include "runtime/thread_pool.hpp"
 
 #include <fmt/core.h>
@@ -124,7 +124,7 @@ private:
             fmt::format("{}{}", name(function), scalar == ir::Scalar::F32 ? "f" : "");
 #ifdef __x86_64__
         static const auto* const vector_maths =
-            new runtime::Library({"libmvec.so.1"}, "glibc's vector maths");
+            new Library({"libmvec.so.1"}, "glibc's vector maths");
         const int lanes = target.vector_bytes / size_of(scalar);
         const char extension = target.vector_bytes == 64   ? 'e'
                                : target.vector_bytes == 32 ? 'd'

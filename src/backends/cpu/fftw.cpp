@@ -1,7 +1,7 @@
 #include "backends/cpu/fftw.hpp"
 
 #include "base/error.hpp"
-#include "runtime/library.hpp"
+#include "base/library.hpp"
 #include "runtime/optional_library.hpp"
 
 namespace flashover::backends::cpu {
@@ -21,7 +21,7 @@ struct Fftw {
     explicit Fftw(const char* precision) : suffix(precision) {}
 
     std::string suffix;
-    runtime::Library library{{"libfftw3" + suffix + ".so.3"}, "FFTW"};
+    Library library{{"libfftw3" + suffix + ".so.3"}, "FFTW"};
     PlanComplex plan_complex = symbol("plan_guru64_dft");
     PlanReal plan_from_real = symbol("plan_guru64_dft_r2c"),
              plan_to_real = symbol("plan_guru64_dft_c2r");
@@ -30,9 +30,7 @@ struct Fftw {
     void (*destroy)(void*) = symbol("destroy_plan");
     std::mutex planner;  // only execution is safe from several threads
 
-    runtime::Library::Symbol symbol(const char* name) const {
-        return library["fftw" + suffix + "_" + name];
-    }
+    Library::Symbol symbol(const char* name) const { return library["fftw" + suffix + "_" + name]; }
 };
 
 template <bool IsDouble>

@@ -3,8 +3,8 @@
 #include "backends/cuda/solver.hpp"
 #include "backends/cuda/toolkit.hpp"
 #include "base/error.hpp"
+#include "base/library.hpp"
 #include "base/number.hpp"
-#include "runtime/library.hpp"
 
 #include <algorithm>
 
@@ -17,8 +17,7 @@ struct Cublas {
     using Trsm = int (*)(void*, int, int, int, int, int, int, const void*, const void*, int, void*,
                          int);
 
-    runtime::Library library{library_names("cublas"),
-                             "cuBLAS, which multiplies matrices under CUDA"};
+    Library library{library_names("cublas"), "cuBLAS, which multiplies matrices under CUDA"};
     int (*create)(void**) = library["cublasCreate_v2"];
     int (*set_stream)(void*, void*) = library["cublasSetStream_v2"];
     int (*set_math_mode)(void*, int) = library["cublasSetMathMode"];

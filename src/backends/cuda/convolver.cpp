@@ -1,8 +1,8 @@
 #include "backends/cuda/convolver.hpp"
 
 #include "base/error.hpp"
+#include "base/library.hpp"
 #include "runtime/convolver.hpp"
-#include "runtime/library.hpp"
 #include "runtime/optional_library.hpp"
 
 namespace flashover::backends::cuda {
@@ -25,7 +25,7 @@ struct Pass {
 };
 
 struct Cudnn {
-    runtime::Library library{{"libcudnn.so.9", "/usr/local/cuda/lib64/libcudnn.so.9"}, "cuDNN"};
+    Library library{{"libcudnn.so.9", "/usr/local/cuda/lib64/libcudnn.so.9"}, "cuDNN"};
     int (*create)(void**) = library["cudnnCreate"];
     int (*set_stream)(void*, void*) = library["cudnnSetStream"];
     const char* (*describe)(int) = library["cudnnGetErrorString"];

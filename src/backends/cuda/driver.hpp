@@ -1,7 +1,7 @@
 // The part of the driver API that we use. Its headers need not be installed.
 #pragma once
 
-#include "runtime/library.hpp"
+#include "base/library.hpp"
 
 #include <array>
 
@@ -39,7 +39,7 @@ struct BoxCopy {
 };
 
 struct Driver {
-    runtime::Library library{{"libcuda.so.1"}, "the NVIDIA driver"};
+    Library library{{"libcuda.so.1"}, "the NVIDIA driver"};
     int (*initialize)(unsigned) = library["cuInit"];
     int (*describe)(int, const char**) = library["cuGetErrorString"];
     int (*count_devices)(int*) = library["cuDeviceGetCount"];

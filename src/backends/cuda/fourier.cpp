@@ -2,7 +2,7 @@
 
 #include "backends/cuda/toolkit.hpp"
 #include "base/error.hpp"
-#include "runtime/library.hpp"
+#include "base/library.hpp"
 
 namespace flashover::backends::cuda {
 namespace {
@@ -23,7 +23,7 @@ std::vector<std::string> cufft_names() {
 struct Cufft {
     using Length = long long;
 
-    runtime::Library library{cufft_names(), "cuFFT, which computes transforms under CUDA"};
+    Library library{cufft_names(), "cuFFT, which computes transforms under CUDA"};
     int (*create)(int*) = library["cufftCreate"];
     int (*destroy)(int) = library["cufftDestroy"];
     int (*set_auto_allocation)(int, int) = library["cufftSetAutoAllocation"];

@@ -2,16 +2,16 @@
 
 #include "backends/cuda/toolkit.hpp"
 #include "base/error.hpp"
-#include "runtime/library.hpp"
+#include "base/library.hpp"
 
 namespace flashover::backends::cuda {
 namespace {
 
 using runtime::Routine;
 
-const runtime::Library& cusolver() {
-    static const auto* const library = new runtime::Library(
-        library_names("cusolver", 1), "cuSOLVER, which factorises matrices under CUDA");
+const Library& cusolver() {
+    static const auto* const library =
+        new Library(library_names("cusolver", 1), "cuSOLVER, which factorises matrices under CUDA");
     return *library;
 }
 

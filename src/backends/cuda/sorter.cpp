@@ -2,14 +2,14 @@
 
 #include "backends/cuda/sort_plugin.hpp"
 #include "base/error.hpp"
-#include "runtime/library.hpp"
+#include "base/library.hpp"
 #include "runtime/trace.hpp"
 
 namespace flashover::backends::cuda {
 namespace {
 
 struct Plugin {
-    runtime::Library library = runtime::load_plugin("cub", "the plug-in that sorts through CUB");
+    Library library = load_plugin("cub", "the plug-in that sorts through CUB");
     decltype(&flashover_can_sort) can_sort = library["flashover_can_sort"];
     decltype(&flashover_sort_row) sort_row = library["flashover_sort_row"];
 };

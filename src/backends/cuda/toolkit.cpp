@@ -1,7 +1,7 @@
 #include "backends/cuda/toolkit.hpp"
 
 #include "base/error.hpp"
-#include "runtime/library.hpp"
+#include "base/library.hpp"
 #include "runtime/trace.hpp"
 
 #include <algorithm>
@@ -10,7 +10,7 @@ namespace flashover::backends::cuda {
 namespace {
 
 struct Nvrtc {
-    runtime::Library library{library_names("nvrtc"), "NVRTC, which compiles kernels for CUDA"};
+    Library library{library_names("nvrtc"), "NVRTC, which compiles kernels for CUDA"};
     int (*version)(int*, int*) = library["nvrtcVersion"];
     int (*count_architectures)(int*) = library["nvrtcGetNumSupportedArchs"];
     int (*list_architectures)(int*) = library["nvrtcGetSupportedArchs"];

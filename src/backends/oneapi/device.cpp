@@ -118,8 +118,8 @@ void* sycl_queue_of(runtime::Device& device) {
 }
 
 Devices find_oneapi_devices() {
-    oneapi::FindQueues* const find = runtime::load_plugin(
-        "oneapi", "its plug-in (see scripts/install-oneapi)")["flashover_find_queues"];
+    oneapi::FindQueues* const find =
+        load_plugin("oneapi", "its plug-in (see scripts/install-oneapi)")["flashover_find_queues"];
     std::vector<oneapi::Queue*> queues;
     checked([&] { find(queues); });
     if (queues.empty())

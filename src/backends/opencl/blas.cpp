@@ -7,10 +7,10 @@ namespace flashover::backends::opencl {
 namespace {
 
 /// Null if it is not installed.
-const runtime::Library* clblast() {
-    static const auto* const library = []() -> runtime::Library* {
+const Library* clblast() {
+    static const auto* const library = []() -> Library* {
         try {
-            return new runtime::Library({"libclblast.so.1"}, "CLBlast");
+            return new Library({"libclblast.so.1"}, "CLBlast");
         } catch (const Error&) {
             return nullptr;
         }

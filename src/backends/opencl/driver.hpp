@@ -1,8 +1,8 @@
 // The OpenCL loader, and what every backend that compiles OpenCL C needs from it.
 #pragma once
 
+#include "base/library.hpp"
 #include "runtime/device.hpp"
-#include "runtime/library.hpp"
 
 #ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 120
@@ -12,7 +12,7 @@
 namespace flashover::backends::opencl {
 
 struct Loader {
-    runtime::Library library{{"libOpenCL.so.1"}, "the OpenCL loader"};
+    Library library{{"libOpenCL.so.1"}, "the OpenCL loader"};
     decltype(&clGetPlatformIDs) get_platforms = library["clGetPlatformIDs"];
     decltype(&clGetDeviceIDs) get_devices = library["clGetDeviceIDs"];
     decltype(&clGetDeviceInfo) get_info = library["clGetDeviceInfo"];

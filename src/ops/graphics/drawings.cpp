@@ -1,11 +1,11 @@
 #include "ops/graphics/drawings.hpp"
 
 #include "base/error.hpp"
+#include "base/library.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/image/samples.hpp"
 #include "ops/shape/shape.hpp"
 #include "plan/host.hpp"
-#include "runtime/library.hpp"
 
 #include <cmath>
 
@@ -50,7 +50,7 @@ std::vector<Point> points_of(const Coordinates& coordinates) {
 std::unique_ptr<Window> open_window(int width, int height, const std::string& title) {
     decltype(&flashover_open_window) open = nullptr;
     try {
-        open = runtime::load_plugin("window", "the window plug-in")["flashover_open_window"];
+        open = load_plugin("window", "the window plug-in")["flashover_open_window"];
     } catch (const Error& error) {
         fail(Cause::NoGraphics, "{}. It needs Cairo and SDL2, when building and when running",
              error.what());

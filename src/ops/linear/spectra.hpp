@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ops/linear/matrices.hpp"
-#include "runtime/linear_algebra.hpp"
+#include "plan/matrix_library.hpp"
 
 namespace flashover::ops {
 

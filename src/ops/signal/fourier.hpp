@@ -3,7 +3,7 @@
 #pragma once
 
 #include "graph/array.hpp"
-#include "runtime/fourier.hpp"
+#include "plan/signal_library.hpp"
 
 namespace flashover::ops {
 

@@ -4,7 +4,7 @@
 
 #include "ops/shape/shape.hpp"
 #include "ops/signal/windows.hpp"
-#include "runtime/convolver.hpp"
+#include "plan/signal_library.hpp"
 
 #include <functional>
 

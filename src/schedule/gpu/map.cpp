@@ -130,7 +130,13 @@ Launch map(Body body, const std::vector<Slot>& slots, const Target& target) {
         }
     };
     builder.when(builder.less(first + (shares.count - 1) * threads, items), store_all, store_rest);
-    return tracer.finish("map", divide_up(elements(counts) + left_over, threads * shares.count));
+    Launch launch =
+        tracer.finish("map", divide_up(elements(counts) + left_over, threads * shares.count));
+    // A block of heavy steps would take so many registers that one group ran alone.
+    if (shares_across_rows(body) &&
+        body.work(body.reachable(), set_of(domain) | set_of(body.folded)) > 32)
+        launch.kernel.resident_groups = 2;
+    return launch;
 }
 
 }  // namespace flashover::schedule::gpu

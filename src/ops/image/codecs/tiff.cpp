@@ -4,7 +4,7 @@
 
 #ifdef FLASHOVER_TIFF
 
-#include "runtime/library.hpp"
+#include "base/library.hpp"
 
 #include <tiffio.h>
 
@@ -15,7 +15,7 @@ namespace flashover::ops {
 namespace {
 
 struct Functions {
-    runtime::Library library{{"libtiff.so.6"}, "libtiff, which TIFF files need"};
+    Library library{{"libtiff.so.6"}, "libtiff, which TIFF files need"};
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define FUNCTION(name) decltype(&TIFF##name) name = library["TIFF" #name]
     FUNCTION(OpenOptionsAlloc);

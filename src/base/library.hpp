@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace flashover::runtime {
+namespace flashover {
 
 /// Stays loaded until the process ends.
 class Library {
@@ -35,4 +35,4 @@ private:
 /// One of Flashover's optional parts, from the folder `flashover` beside this library.
 Library load_plugin(const std::string& name, const char* purpose);
 
-}  // namespace flashover::runtime
+}  // namespace flashover

@@ -1,4 +1,4 @@
-#include "runtime/library.hpp"
+#include "base/library.hpp"
 
 #include "base/error.hpp"
 
@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <fstream>
 
-namespace flashover::runtime {
+namespace flashover {
 
 Library::Library(const std::vector<std::string>& names, const char* purpose) {
     std::string problem;
@@ -50,4 +50,4 @@ Library load_plugin(const std::string& name, const char* purpose) {
     return {{folder / (is_above ? ".." : "") / file}, purpose};
 }
 
-}  // namespace flashover::runtime
+}  // namespace flashover
