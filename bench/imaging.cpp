@@ -90,7 +90,7 @@ int main(int argc, char** argv) try {
     std::cin.read(reinterpret_cast<char*>(pixels.data()), std::ssize(pixels) * 4);
     const auto runs = make_runs(eval(array(dims, pixels.data()).as(argv[1][0] == 'u' ? u8 : f32)));
     for (std::string name; std::getline(std::cin, name);)
-        std::cout << median_milliseconds(runs.at(name), std::stod(argv[4])) << std::endl;
+        std::cout << median_milliseconds(runs.at(name), std::stod(argv[4])) << '\n' << std::flush;
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -263,7 +263,7 @@ void sort_long_row(const Word* from, Word* to, Word* spare, int64_t length) {
     for_each_word([to](Word word, uint32_t place) {
         to[place] = word;
         // The processor's own prefetching cannot follow this many streams.
-        __builtin_prefetch(to + place + 64 / sizeof(Word), 1);
+        __builtin_prefetch(reinterpret_cast<const char*>(to + place) + 64, 1);
     });
 
     runtime::share_out(buckets.count(), [&](int64_t begin, int64_t end) {
