@@ -84,7 +84,7 @@ TEST_P(Backends, ColorSpacesMeetInRgb) {
 }
 
 PROPERTY(RgbToHsv, rgb2hsv(x[0]), .types = float_types, .shapes = small_image<3>)
-IMAGE_PROPERTY(HsvToRgb, hsv2rgb(x[0]), .types = float_types, .shapes = small_image<3>)
-IMAGE_PROPERTY(YCbCr, ycbcr2rgb(x[0]) + rgb2ycbcr(x[0]), .types = real_types,
-               .shapes = small_image<3>)
-IMAGE_PROPERTY(GrayToRgb, gray2rgb(x[0], 1, 2, 3), .types = real_types, .shapes = small_image<1>)
+COSTLY_PROPERTY(HsvToRgb, hsv2rgb(x[0]), .types = float_types, .shapes = small_image<3>)
+COSTLY_PROPERTY(YCbCr, ycbcr2rgb(x[0]) + rgb2ycbcr(x[0]), .types = real_types,
+                .shapes = small_image<3>)
+COSTLY_PROPERTY(GrayToRgb, gray2rgb(x[0], 1, 2, 3), .types = real_types, .shapes = small_image<1>)

@@ -168,8 +168,8 @@ TEST_P(Backends, GeometryRefusesWhatHasNoMeaning) {
     EXPECT_TRUE(rotate(array(), 1).isempty());
 }
 
-IMAGE_PROPERTY(Resize, resize(x[0], 23, 9, AF_INTERP_BILINEAR), .shapes = small_image<3>)
-IMAGE_PROPERTY(Rotate, rotate(x[0], 0.7F, false, AF_INTERP_BILINEAR), .shapes = small_image<3>)
-IMAGE_PROPERTY(Translate, translate(x[0], 2, -1), .shapes = small_image<1>)
-IMAGE_PROPERTY(Transform, transform(x[0], matrix({1, 0.2F, 0, 0, 1, 1, 0.01F, 0, 1})),
-               .shapes = small_image<2>)
+COSTLY_PROPERTY(Resize, resize(x[0], 23, 9, AF_INTERP_BILINEAR), .shapes = small_image<3>)
+COSTLY_PROPERTY(Rotate, rotate(x[0], 0.7F, false, AF_INTERP_BILINEAR), .shapes = small_image<3>)
+COSTLY_PROPERTY(Translate, translate(x[0], 2, -1), .shapes = small_image<1>)
+COSTLY_PROPERTY(Transform, transform(x[0], matrix({1, 0.2F, 0, 0, 1, 1, 0.01F, 0, 1})),
+                .shapes = small_image<2>)

@@ -127,12 +127,12 @@ TEST_P(Backends, ImageAnalysisRefusesWhatHasNoMeaning) {
     EXPECT_TRUE(sat(array()).isempty());
 }
 
-IMAGE_PROPERTY(SummedAreas, sat(x[0]), .types = real_types, .sums = true, .shapes = small_image<2>)
-IMAGE_PROPERTY(Moments, moments(x[0]), .types = {f32, f64, s16}, .sums = true,
-               .shapes = small_image<2>)
-IMAGE_PROPERTY(Equalize, histEqual(x[0], array(dim4(4), {3U, 1U, 5U, 2U})), .types = real_types)
-IMAGE_PROPERTY(Canny, canny(x[0], AF_CANNY_THRESHOLD_MANUAL, 0.2F, 0.7F), .types = {f32, u8},
-               .shapes = small_image<1>)
-IMAGE_PROPERTY(ConfidentRegion,
-               confidenceCC(x[0](span, span, 0, 0), array(dim4(1, 2), {2U, 3U}), 1, 1, 1, 5),
-               .types = {f32, s16}, .sums = true, .shapes = small_image<1>)
+COSTLY_PROPERTY(SummedAreas, sat(x[0]), .types = real_types, .sums = true, .shapes = small_image<2>)
+COSTLY_PROPERTY(Moments, moments(x[0]), .types = {f32, f64, s16}, .sums = true,
+                .shapes = small_image<2>)
+COSTLY_PROPERTY(Equalize, histEqual(x[0], array(dim4(4), {3U, 1U, 5U, 2U})), .types = real_types)
+COSTLY_PROPERTY(Canny, canny(x[0], AF_CANNY_THRESHOLD_MANUAL, 0.2F, 0.7F), .types = {f32, u8},
+                .shapes = small_image<1>)
+COSTLY_PROPERTY(ConfidentRegion,
+                confidenceCC(x[0](span, span, 0, 0), array(dim4(1, 2), {2U, 3U}), 1, 1, 1, 5),
+                .types = {f32, s16}, .sums = true, .shapes = small_image<1>)

@@ -27,12 +27,3 @@ Shapes small_image(Random& random) {
 }
 
 }  // namespace harness
-
-/// A costly property that takes one trial, except in a full run.
-#define IMAGE_PROPERTY(name, result, ...)                                                    \
-    TEST_P(Backends, Property##name) {                                                       \
-        SKIP_ON_SLOW_BACKENDS();                                                             \
-        for (int trial = 0; trial < (harness::is_full_run() ? harness::trials : 1); ++trial) \
-            harness::check_once(random, {__VA_ARGS__},                                       \
-                                [](const harness::Arrays& x) { return af::array(result); }); \
-    }

@@ -173,9 +173,10 @@ TEST_P(Backends, RankFiltersRefuseImpossibleWindows) {
 }
 
 PROPERTY(Dilate, dilate(x[0], cross()), .types = real_types, .shapes = small_image<2>)
-IMAGE_PROPERTY(Erode3, erode3(x[0], constant(1, 3, 2, 3)), .types = real_types,
-               .shapes = small_image<4>)
-IMAGE_PROPERTY(MinAndMaxFilters, maxfilt(minfilt(x[0], 14, 3), 2, 5), .types = real_types)
-IMAGE_PROPERTY(MedianFilter, medfilt(x[0], 3, 3, AF_PAD_SYM), .types = real_types,
-               .shapes = small_image<2>)
-IMAGE_PROPERTY(LongMedianFilter, medfilt1(x[0], 700), .types = {f32, s64}, .shapes = small_image<1>)
+COSTLY_PROPERTY(Erode3, erode3(x[0], constant(1, 3, 2, 3)), .types = real_types,
+                .shapes = small_image<4>)
+COSTLY_PROPERTY(MinAndMaxFilters, maxfilt(minfilt(x[0], 14, 3), 2, 5), .types = real_types)
+COSTLY_PROPERTY(MedianFilter, medfilt(x[0], 3, 3, AF_PAD_SYM), .types = real_types,
+                .shapes = small_image<2>)
+COSTLY_PROPERTY(LongMedianFilter, medfilt1(x[0], 700), .types = {f32, s64},
+                .shapes = small_image<1>)

@@ -170,11 +170,11 @@ TEST_P(Backends, RestorationRefusesWhatHasNoMeaning) {
     EXPECT_TRUE(meanShift(array(), 1, 1, 1).isempty());
 }
 
-IMAGE_PROPERTY(Bilateral, bilateral(abs(x[0]) + 9, 1.5, 2), .types = real_types, .ulps = 8,
-               .shapes = small_image<2>)
-IMAGE_PROPERTY(MeanShift, meanShift(x[0], 1, 3, 2, true), .types = real_types,
-               .shapes = small_image<3>)
-IMAGE_PROPERTY(Diffusion, anisotropicDiffusion(x[0], 0.1F, 1, 1, AF_FLUX_QUADRATIC),
-               .types = {f32, s16}, .sums = true, .shapes = small_image<1>)
-IMAGE_PROPERTY(Deconvolution, inverseDeconv(x[0], blur(), 0.1F, AF_INVERSE_DECONV_DEFAULT) + 64,
-               .types = {f32}, .ulps = 16, .shapes = small_image<1>)
+COSTLY_PROPERTY(Bilateral, bilateral(abs(x[0]) + 9, 1.5, 2), .types = real_types, .ulps = 8,
+                .shapes = small_image<2>)
+COSTLY_PROPERTY(MeanShift, meanShift(x[0], 1, 3, 2, true), .types = real_types,
+                .shapes = small_image<3>)
+COSTLY_PROPERTY(Diffusion, anisotropicDiffusion(x[0], 0.1F, 1, 1, AF_FLUX_QUADRATIC),
+                .types = {f32, s16}, .sums = true, .shapes = small_image<1>)
+COSTLY_PROPERTY(Deconvolution, inverseDeconv(x[0], blur(), 0.1F, AF_INVERSE_DECONV_DEFAULT) + 64,
+                .types = {f32}, .ulps = 16, .shapes = small_image<1>)
