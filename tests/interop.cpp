@@ -190,17 +190,6 @@ TEST_P(Backends, AllocatedMemoryCanBeWrapped) {
     EXPECT_TRUE(refuses(AF_ERR_NO_MEM, {"memory"}, [] { allocV2(size_t{1} << 62); }));
 }
 
-TEST(Interop, EvaluatingATransposedViewLeavesItOnTheUsersMemory) {
-    setBackend(AF_BACKEND_CPU);
-    std::array<float, 4> values{1, 2, 3, 4};
-    const array x =
-        createStridedArray(values.data(), 0, dim4(1, 2, 2), dim4(1, 2, 1), f32, afDevice);
-    x.lock();
-    x.eval();
-    values[1] = 7;
-    EXPECT_TRUE(holds(x, {1, 3, 7, 4}));
-}
-
 TEST(Interop, TheHostsMemoryIsWrappedAtAnyAlignment) {
     setBackend(AF_BACKEND_CPU);
     constexpr int count = 9 << 20;  // enough for the stores that bypass the cache

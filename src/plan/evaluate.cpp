@@ -224,7 +224,7 @@ void store(std::span<const Array> arrays, bool even_if_stored) {
         for (const Array& array : std::span(first, arrays.end())) {
             Node& node = *array.node();
             if (is_alongside(array) && !array.is_empty() &&
-                (even_if_stored || !node.is_stored() || !(is_plain(node) || node.is_exposed)))
+                (even_if_stored || !node.is_stored() || !is_plain(node)))
                 evaluation.want(node);
         }
         if (evaluation.has_work()) evaluation.run(lock);
