@@ -8,7 +8,7 @@ CMAKE_OPTIONS ?=
 
 LIBRARY_PACKAGES = g++ cmake ninja-build libboost-dev libfmt-dev libjpeg-dev libpng-dev zlib1g-dev \
 	opencl-c-headers libllvm16 libopenblas0 libgtest-dev liblapacke-dev libfftw3-dev libtiff-dev \
-	libclblast-dev libvkfft-dev libcairo2-dev libsdl2-dev pkg-config
+	libclblast-dev libcairo2-dev libsdl2-dev pkg-config
 TEST_PACKAGES = ocl-icd-libopencl1 pocl-opencl-icd xvfb xauth dpkg-dev file git
 LINT_PACKAGES = clang-format-16 clang-22 clang-tidy-22 python3-venv
 
