@@ -36,11 +36,7 @@ void run(const ir::Procedure& procedure, const Shape& domain, const Operands& in
         sources.push_back({input, input.elements() != elements(domain)});
     std::vector<Array> sinks;
     for (Array& output : outputs) {
-        if (!output.is_empty() && !claim(output)) {
-            const Array own = copy(output);
-            evaluate(own);
-            output = own;
-        }
+        if (!output.is_empty() && !claim(output)) output = stored(copy(output));
         sinks.push_back(output);
     }
     evaluate_routine({Kind::Procedure, domain, settings, &procedure}, std::move(sources), sinks);

@@ -9,6 +9,10 @@ namespace flashover::plan {
 /// Stores the arrays, in one plan for each device. A plain part of a stored array stays a view.
 void evaluate(std::span<const Array> arrays);
 inline void evaluate(const Array& array) { evaluate({&array, 1}); }
+inline Array stored(Array array) {
+    evaluate(array);
+    return array;
+}
 
 /// Gives the array a dense buffer of its own, even if it is already stored.
 void relocate(const Array& array);

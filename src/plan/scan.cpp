@@ -14,9 +14,7 @@ using Arrays = std::vector<Array>;
 using Kind = schedule::Routine::Kind;
 
 Array zeros(runtime::Device& device, DType type, const Shape& shape) {
-    Array array = constant(device, Number(type, 0), shape);
-    evaluate(array);
-    return array;
+    return stored(constant(device, Number(type, 0), shape));
 }
 
 /// Gives `count` parts of the state, from `scan.result` on.

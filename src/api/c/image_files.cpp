@@ -21,9 +21,8 @@ constinit HandleTable<std::string, HandleKind::ImageMemory> files_in_memory;
 
 /// Stored once here, because the file's order is slow for every later reader.
 Array stored(const Array& image) {
-    Array result = ops::reshape(image, {image.extent(0), image.extent(1), image.extent(2), 1});
-    plan::evaluate(result);
-    return result;
+    return plan::stored(
+        ops::reshape(image, {image.extent(0), image.extent(1), image.extent(2), 1}));
 }
 
 Array with_channels(const Array& pixels, bool is_color) {

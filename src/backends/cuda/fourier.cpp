@@ -10,20 +10,11 @@ namespace {
 using runtime::Direction;
 using runtime::Transform;
 
-/// cuFFT's version is one behind its toolkit's.
-std::vector<std::string> cufft_names() {
-    std::vector<std::string> names = library_names("cufft");
-    for (std::string& name : names) {
-        const size_t version = name.rfind('.') + 1;
-        name = name.substr(0, version) + std::to_string(std::stoi(name.substr(version)) - 1);
-    }
-    return names;
-}
-
 struct Cufft {
     using Length = long long;
 
-    Library library{cufft_names(), "cuFFT, which computes transforms under CUDA"};
+    // cuFFT's version is one behind its toolkit's.
+    Library library{library_names("cufft", 1), "cuFFT, which computes transforms under CUDA"};
     int (*create)(int*) = library["cufftCreate"];
     int (*destroy)(int) = library["cufftDestroy"];
     int (*set_auto_allocation)(int, int) = library["cufftSetAutoAllocation"];

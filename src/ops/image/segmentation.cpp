@@ -23,10 +23,7 @@ using ir::Elements;
 using ir::Function;
 using ir::Value;
 
-Array stored(Array x) {
-    plan::evaluate(x);
-    return x;
-}
+using plan::stored;
 
 Array falses(runtime::Device& device, const Shape& shape) {
     return plan::constant(device, Number(DType::B8, 0), shape);

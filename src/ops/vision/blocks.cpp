@@ -63,11 +63,6 @@ int64_t Search::room() const {
     return std::max<int64_t>(bytes / 2 + 4 * count * queries.extent(1), 1 << 18);
 }
 
-Array stored(const Array& x) {
-    plan::evaluate(x);
-    return x;
-}
-
 Array columns(const Array& matrix, int64_t first, int64_t count) {
     return slice(matrix, {{0, matrix.extent(0)}, {first, count}});
 }

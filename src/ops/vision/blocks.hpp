@@ -4,6 +4,7 @@
 #pragma once
 
 #include "ops/vision/neighbours.hpp"
+#include "plan/evaluate.hpp"
 
 #include <functional>
 
@@ -21,7 +22,8 @@ struct Search {
     int64_t room() const;
 };
 
-Array stored(const Array& x);
+using plan::stored;
+
 Array columns(const Array& matrix, int64_t first, int64_t count);
 
 /// Repeats the last column, which changes no least distance.
