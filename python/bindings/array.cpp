@@ -1,5 +1,7 @@
-// The Array type, and indices that are not arrays. The package adds the other methods.
+// The Array type, plain indices, and writes. The package adds the other methods.
 #include "bindings.hpp"
+#include "ops/elementwise/elementwise.hpp"
+#include "ops/shape/indexing.hpp"
 #include "ops/shape/shape.hpp"
 #include "plan/exposure.hpp"
 #include "plan/views.hpp"
@@ -82,8 +84,9 @@ nb::object indexing() { return nb::module_::import_("flashover._indexing"); }
 
 PyObject* get_item(PyObject* self, PyObject* key) {
     return guarded<PyObject*>(nullptr, [&] {
-        const std::optional<Region> region = region_of(array_in(self).shape(), key);
-        nb::object result = region ? wrap(plan::view(array_in(self), region->view))
+        const Array x = array_in(self);
+        const std::optional<Region> region = region_of(x.shape(), key);
+        nb::object result = region ? wrap(plan::view(x, region->view))
                                    : indexing().attr("read")(nb::handle(self), nb::handle(key));
         return result.release().ptr();
     });
@@ -102,7 +105,6 @@ Array fitted(const Array& value, const Region& region) {
     return plan::reshape(value, shape);
 }
 
-/// The GIL is kept, because an array is written in place only while nothing else holds it.
 int set_item(PyObject* self, PyObject* key, PyObject* given) {
     return guarded(-1, [&] {
         if (given == nullptr) fail(Cause::Type, "elements of an array cannot be deleted");
@@ -116,12 +118,41 @@ int set_item(PyObject* self, PyObject* key, PyObject* given) {
             indexing().attr("write")(target, nb::handle(key), value);
             return 0;
         }
-        Array& x = array_in(self);
-        const Array values =
-            fitted(convert(ops::second_handle(array_in(value)), x.type()), *region);
-        ops::prepare_write(x);
-        ops::assign(x, region->slices, values);
+        variable_in(self).in_turn([&region, values = array_in(value)](Array& x) {
+            const Array converted = fitted(convert(values, x.type()), *region);
+            ops::prepare_write(x);
+            ops::assign(x, region->slices, converted);
+        });
         return 0;
+    });
+}
+
+void write_whole(Array& target, Array value) {
+    ops::prepare_write(target);
+    if (plan::is_exposed(target))
+        ops::assign(target, {}, value);
+    else
+        target = std::move(value);
+}
+
+/// One value wherever a mask of the target's shape holds. It can fuse.
+void fill_where(Variable& target, One mask, One value) {
+    require_usable(mask.device());
+    target.in_turn(
+        [&](Array& x) { write_whole(x, ops::select(mask, convert(value, x.type()), x)); });
+}
+
+void scatter(Variable& target, One places, One given) {
+    require_usable(places.device());
+    target.in_turn([&](Array& x) {
+        const Array values = convert(plan::is_exposed(given) ? plan::copy(given) : given, x.type());
+        ops::prepare_write(x);
+        if (!plan::is_exposed(x) || is_dense(x.shape(), x.node()->layout().strides))
+            return ops::scatter(x, {places}, values);
+        // A scatter would move strided memory to a dense buffer, which its lender cannot see.
+        Array changed = plan::copy(x);
+        ops::scatter(changed, {places}, values);
+        write_whole(x, std::move(changed));
     });
 }
 
@@ -132,9 +163,9 @@ PyObject* evaluate(PyObject*, PyObject* const* objects, Py_ssize_t count) {
         for (nb::handle object : std::span(objects, count)) {
             if (!is_array(object))
                 fail(Cause::Type, "eval takes arrays, not {}", nb::inst_name(object).c_str());
-            const Array& x = array_in(object);
+            Array x = array_in(object);
             require_usable(x.device());
-            if (!plan::is_exposed(x)) arrays.push_back(x);
+            if (!plan::is_exposed(x)) arrays.push_back(std::move(x));
         }
         {
             const nb::gil_scoped_release release;
@@ -150,17 +181,16 @@ bool is_array(nb::handle object) { return Py_TYPE(object.ptr()) == array_type; }
 
 nb::object wrap(Array array) {
     nb::object object = nb::inst_alloc(reinterpret_cast<PyObject*>(array_type));
-    new (nb::inst_ptr<Array>(object)) Array(std::move(array));
+    new (nb::inst_ptr<Variable>(object)) Variable(std::move(array));
     nb::inst_mark_ready(object);
     return object;
 }
 
-void overwrite(Array& target, Array value) {
-    ops::prepare_write(target);
-    if (plan::is_exposed(target))
-        ops::assign(target, {}, value);
+void Variable::overwrite(Array value) {
+    if (is_idle() && !plan::is_exposed(array_))
+        array_ = std::move(value);
     else
-        target = std::move(value);
+        in_turn([&](Array& target) { write_whole(target, std::move(value)); });
 }
 
 void bind_array(nb::module_& core) {
@@ -173,14 +203,17 @@ void bind_array(nb::module_& core) {
                                {Py_mp_ass_subscript, reinterpret_cast<void*>(set_item)},
                                {Py_tp_new, reinterpret_cast<void*>(refuse)},
                                {0, nullptr}});
-    nb::class_<Array> type(core, "Array", nb::type_slots(slots.data()), nb::is_final(),
-                           "Elements of one data type on one device, computed when needed.");
+    nb::class_<Variable> type(core, "Array", nb::type_slots(slots.data()), nb::is_final(),
+                              "Elements of one data type on one device, computed when needed.");
     array_type = reinterpret_cast<PyTypeObject*>(type.ptr());
-    type.def_prop_ro("shape", &Array::shape)
-        .def_prop_ro("ndim", &Array::rank)
-        .def_prop_ro("size", &Array::elements)
-        .def_prop_ro("dtype", &Array::type)
-        .def_prop_ro("device", &Array::device, nb::rv_policy::reference);
+    type.def_prop_ro("shape", [](One x) { return x.shape(); })
+        .def_prop_ro("ndim", [](One x) { return x.rank(); })
+        .def_prop_ro("size", [](One x) { return x.elements(); })
+        .def_prop_ro("dtype", [](One x) { return x.type(); })
+        .def_prop_ro(
+            "device", [](One x) { return &x.device(); }, nb::rv_policy::reference);
+    core.def("fill_where", fill_where);
+    core.def("scatter", scatter);
     static PyMethodDef eval{"eval",
                             reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(evaluate)),
                             METH_FASTCALL,

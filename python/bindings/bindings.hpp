@@ -3,15 +3,14 @@
 #pragma once
 
 #include "base/error.hpp"
-#include "graph/array.hpp"
-#include "ops/memory/sharing.hpp"
-
-#include <nanobind/nanobind.h>
+#include "variable.hpp"
 
 namespace flashover::python {
 
 namespace nb = nanobind;
 using namespace nb::literals;
+
+using One = const Array&;
 
 /// Each file has one at namespace scope, to add its functions once Array and Device exist.
 class Part {
@@ -52,11 +51,9 @@ void raise_current() noexcept;
 // array.cpp
 void bind_array(nb::module_& core);
 bool is_array(nb::handle object);
-inline Array& array_in(nb::handle object) { return *nb::inst_ptr<Array>(object); }
+inline Variable& variable_in(nb::handle object) { return *nb::inst_ptr<Variable>(object); }
+inline Array array_in(nb::handle object) { return variable_in(object).read(); }
 nb::object wrap(Array array);
-
-/// Writes over all of `target`, whose shape and type `value` has.
-void overwrite(Array& target, Array value);
 
 // elementwise.cpp
 std::vector<PyType_Slot> operator_slots();
@@ -75,25 +72,19 @@ std::optional<std::pair<Array, Array>> promote_operands(nb::handle a, nb::handle
 /// As ops::cast(), but a complex number may become real only as a truth value.
 Array convert(const Array& x, DType type);
 
-/// A handle to read while the GIL is released, when another thread may assign to the Python object.
-inline Array input(Array x) {
-    require_usable(x.device());
-    return ops::second_handle(std::move(x));
-}
+/// The standard's indices are s64, but most are computed as s32, of which twice as many fit a
+/// register. If both are still such lazy copies, they become their originals.
+void narrow_indices(Array& a, Array& b);
 
 template <typename Result, typename... Arguments>
 auto released_pointer(Result (*function)(Arguments...)) {
-    return [function](std::conditional_t<std::is_same_v<Arguments, runtime::Device&>, Arguments,
-                                         std::decay_t<Arguments>>... arguments) {
-        [[maybe_unused]] auto prepare = []<typename Type>(Type& argument) {
-            if constexpr (std::is_same_v<Type, Array>) argument = input(std::move(argument));
+    return [function](Arguments... arguments) {
+        [[maybe_unused]] auto check = []<typename Type>(const Type& argument) {
+            if constexpr (std::is_same_v<Type, Array>) require_usable(argument.device());
         };
-        (prepare(arguments), ...);
+        (check(arguments), ...);
         const nb::gil_scoped_release release;
-        if constexpr (std::is_same_v<Result, Array>)
-            return ops::second_handle(function(arguments...));
-        else
-            return function(arguments...);
+        return function(arguments...);
     };
 }
 
@@ -118,6 +109,27 @@ Result guarded(Result failure, Body body) noexcept {
 }  // namespace flashover::python
 
 namespace nanobind::detail {
+
+/// A function that takes an Array gets a handle of its own. One that writes takes the Variable.
+template <>
+struct type_caster<flashover::Array> {
+    NB_TYPE_CASTER(flashover::Array, const_name("Array"))
+
+    bool from_python(handle source, uint32_t, cleanup_list*) noexcept {
+        try {
+            if (!flashover::python::is_array(source)) return false;
+            value = flashover::python::array_in(source);
+            return true;
+        } catch (...) {
+            return false;
+        }
+    }
+
+    static handle from_cpp(Value array, rv_policy, cleanup_list*) noexcept {
+        return flashover::python::guarded(
+            handle(), [&] { return flashover::python::wrap(std::move(array)).release(); });
+    }
+};
 
 template <>
 struct type_caster<flashover::DType> {

@@ -8,7 +8,6 @@ namespace flashover::python {
 namespace {
 
 using ir::Maths;
-using One = const Array&;
 
 /// Floats takes integers too, and converts them.
 enum class Takes { Anything, Numbers, Reals, Bits, Floats };
@@ -25,6 +24,7 @@ struct Binary {
     Takes takes;
     Array (*apply)(One, One);
     const char* doc;
+    bool compares = false;
 };
 
 template <Maths Which>
@@ -55,13 +55,19 @@ constexpr auto unaries = std::to_array<Unary>({
     {"atan", Floats, maths<Maths::Atan>, "The inverse tangent."},
     {"atanh", Floats, maths<Maths::Atanh>, "The inverse hyperbolic tangent."},
     {"bitwise_invert", Bits, ops::bitwise_not, "`~x`."},
+    {"cbrt", Floats, maths<Maths::Cbrt>, "The real cube root."},
     {"ceil", Reals, whole<Maths::Ceil>, "Rounds up."},
     {"conj", Anything, ops::conjugate, "The complex conjugate."},
     {"cos", Floats, maths<Maths::Cos>, "The cosine, of radians."},
     {"cosh", Floats, maths<Maths::Cosh>, "The hyperbolic cosine."},
+    {"erf", Floats, maths<Maths::Erf>, "The error function."},
+    {"erfc", Floats, maths<Maths::Erfc>, "`1 - erf(x)`, accurate for large `x`."},
     {"exp", Floats, maths<Maths::Exp>, "e to the power `x`."},
+    {"expit", Floats, ops::sigmoid, "The logistic function, `1 / (1 + exp(-x))`."},
     {"expm1", Floats, ops::exp_minus_one, "`exp(x) - 1`, accurate near zero."},
     {"floor", Reals, whole<Maths::Floor>, "Rounds down."},
+    {"gamma", Floats, maths<Maths::Tgamma>, "The gamma function."},
+    {"gammaln", Floats, maths<Maths::Lgamma>, "The logarithm of the magnitude of `gamma(x)`."},
     {"imag", Anything, ops::imaginary_part, "The imaginary part."},
     {"isfinite", Anything,
      [](One x) { return ops::logical_not(ops::logical_or(ops::is_nan(x), ops::is_infinite(x))); },
@@ -79,6 +85,7 @@ constexpr auto unaries = std::to_array<Unary>({
     {"reciprocal", Floats, [](One x) { return ops::divide(ops::like(x, 1), x); }, "`1 / x`."},
     {"round", Anything, [](One x) { return is_floating(x.type()) ? ops::round_to_even(x) : x; },
      "Rounds to the nearest whole number, and a half to the even one."},
+    {"rsqrt", Floats, maths<Maths::Rsqrt>, "`1 / sqrt(x)`, which is quicker and may round more."},
     {"sign", Numbers, ops::sign, "`x / abs(x)`, or zero."},
     {"signbit", Floats, ops::sign_bit, "True where the sign is minus, as it is for -0.0."},
     {"sin", Floats, maths<Maths::Sin>, "The sine, of radians."},
@@ -102,13 +109,14 @@ constexpr auto binaries = std::to_array<Binary>({
     {"bitwise_xor", Bits, ops::bitwise_xor, "`x1 ^ x2`."},
     {"copysign", Floats, ops::copy_sign, "The magnitude of `x1` with the sign of `x2`."},
     {"divide", Floats, ops::divide, "`x1 / x2`."},
-    {"equal", Anything, ops::equal, "`x1 == x2`."},
+    {"equal", Anything, ops::equal, "`x1 == x2`.", true},
     {"floor_divide", Numbers, ops::floored_quotient, "`x1 // x2`."},
-    {"greater", Reals, [](One a, One b) { return ops::less(b, a); }, "`x1 > x2`."},
-    {"greater_equal", Reals, [](One a, One b) { return ops::less_equal(b, a); }, "`x1 >= x2`."},
+    {"greater", Reals, [](One a, One b) { return ops::less(b, a); }, "`x1 > x2`.", true},
+    {"greater_equal", Reals, [](One a, One b) { return ops::less_equal(b, a); }, "`x1 >= x2`.",
+     true},
     {"hypot", Floats, maths<Maths::Hypot>, "`sqrt(x1**2 + x2**2)`, without overflow on the way."},
-    {"less", Reals, ops::less, "`x1 < x2`."},
-    {"less_equal", Reals, ops::less_equal, "`x1 <= x2`."},
+    {"less", Reals, ops::less, "`x1 < x2`.", true},
+    {"less_equal", Reals, ops::less_equal, "`x1 <= x2`.", true},
     {"logaddexp", Floats, ops::log_add_exp, "`log(exp(x1) + exp(x2))`, without overflow."},
     {"logical_and", Anything, ops::logical_and, "True where neither is zero."},
     {"logical_or", Anything, ops::logical_or, "True unless both are zero."},
@@ -118,7 +126,7 @@ constexpr auto binaries = std::to_array<Binary>({
     {"minimum", Reals, ops::strict_minimum, "The lesser of each pair. NaN spreads."},
     {"multiply", Anything, ops::multiply, "`x1 * x2`."},
     {"nextafter", Floats, ops::next_after, "The number next to `x1` on the side of `x2`."},
-    {"not_equal", Anything, ops::not_equal, "`x1 != x2`."},
+    {"not_equal", Anything, ops::not_equal, "`x1 != x2`.", true},
     {"pow", Numbers, ops::power, "`x1 ** x2`."},
     {"remainder", Numbers, ops::floored_modulo, "`x1 % x2`, which has the sign of `x2`."},
     {"subtract", Numbers, ops::subtract, "`x1 - x2`."},
@@ -152,7 +160,7 @@ Array take_step(const Array& first, const Array& last, Step step) {
 Array apply(const Unary& function, Array x) {
     return take_step(x, x, [&] {
         admit(function.name, function.takes, x);
-        return ops::second_handle(function.apply(x));
+        return function.apply(x);
     });
 }
 
@@ -163,6 +171,7 @@ std::optional<Array> apply(const Binary& function, nb::handle first, nb::handle 
     return take_step(a, b, [&] {
         admit(function.name, function.takes, a);
         admit(function.name, function.takes, b);
+        if (function.compares) narrow_indices(a, b);
         return function.apply(a, b);
     });
 }
@@ -172,20 +181,24 @@ std::optional<Array> apply(const Binary& function, nb::handle first, nb::handle 
          nb::inst_name(a).c_str(), nb::inst_name(b).c_str());
 }
 
+Array to_store(const char* function, One result, One target) {
+    const DType from = result.type(), to = target.type();
+    if (is_floating(from) != is_floating(to) || (to == DType::B8 && from != to))
+        fail(Cause::Type, "{} gives {}, which cannot be stored in place in {}", function,
+             name(from), name(to));
+    if (result.shape() != target.shape())
+        fail(Cause::Size, "{} gives the shape {}, which cannot be stored in place in {}", function,
+             to_string(result.shape()), to_string(target.shape()));
+    return convert(result, to);
+}
+
 PyObject* operate(const Binary& function, PyObject* a, PyObject* b, bool is_in_place) {
     return guarded<PyObject*>(nullptr, [&] {
         std::optional<Array> result = apply(function, a, b);
         if (!result) return Py_NewRef(Py_NotImplemented);
         if (!is_in_place) return wrap(*std::move(result)).release().ptr();
-        Array& target = array_in(a);
-        const DType from = result->type(), to = target.type();
-        if (is_floating(from) != is_floating(to) || (to == DType::B8 && from != to))
-            fail(Cause::Type, "{} gives {}, which cannot be stored in place in {}", function.name,
-                 name(from), name(to));
-        if (result->shape() != target.shape())
-            fail(Cause::Size, "{} gives the shape {}, which cannot be stored in place in {}",
-                 function.name, to_string(result->shape()), to_string(target.shape()));
-        overwrite(target, from == to ? *std::move(result) : convert(*result, to));
+        Array value = to_store(function.name, *result, array_in(a));
+        variable_in(a).overwrite(std::move(value));
         return Py_NewRef(a);
     });
 }
@@ -225,7 +238,7 @@ void add_operator(std::vector<PyType_Slot>& slots, int plain, int in_place) {
     slots.push_back(slot(in_place, binary_slot<Which, true>));
 }
 
-Array choose(Array condition, nb::handle then, nb::handle otherwise) {
+Array choose(One condition, nb::handle then, nb::handle otherwise) {
     const auto both = promote_operands(then, otherwise);
     if (!both) refuse("where", then, otherwise);
     return take_step(condition, both->first,

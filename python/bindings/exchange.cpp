@@ -75,8 +75,7 @@ DType type_of(const Tensor& tensor) {
 }
 
 template <typename Managed>
-nb::object make_capsule(const Array& x, ops::Loan loan, std::pair<int, int> place,
-                        Managed managed) {
+nb::object make_capsule(One x, ops::Loan loan, std::pair<int, int> place, Managed managed) {
     struct Export {
         Managed managed;
         ops::Loan loan;
@@ -107,9 +106,11 @@ nb::object make_capsule(const Array& x, ops::Loan loan, std::pair<int, int> plac
     }));
 }
 
-nb::object to_capsule(Array& x, std::pair<int, int> place, bool is_versioned, bool is_copied) {
-    require_usable(x.device());
-    ops::Loan loan = ops::lend(x);
+nb::object to_capsule(Variable& lender, std::pair<int, int> place, bool is_versioned,
+                      bool is_copied) {
+    require_usable(lender.read().device());
+    ops::Loan loan = lender.in_turn(ops::lend);
+    const Array x = lender.read();
     if (!is_versioned) return make_capsule(x, std::move(loan), place, Unversioned{});
     return make_capsule(x, std::move(loan), place,
                         Versioned{.flags = is_copied ? Versioned::is_copied : 0});
@@ -193,8 +194,8 @@ const Part part([](nb::module_& core) {
                  const nb::gil_scoped_release release;
                  return plan::from_host(device, type, shape, memory.data());
              });
-    core.def("to_host", [](const Array& given, nb::handle buffer) {
-        const Array x = input(given);
+    core.def("to_host", [](One x, nb::handle buffer) {
+        require_usable(x.device());
         const HostMemory memory(buffer, x.elements() * size_of(x.type()), PyBUF_WRITABLE);
         const nb::gil_scoped_release release;
         plan::to_host(x, memory.data());

@@ -16,7 +16,6 @@
 #include "ops/signal/fourier.hpp"
 #include "ops/sort/search.hpp"
 #include "ops/sort/sort.hpp"
-#include "plan/exposure.hpp"
 #include "plan/views.hpp"
 
 #include <nanobind/stl/vector.h>
@@ -24,15 +23,14 @@
 namespace flashover::python {
 namespace {
 
-using One = const Array&;
 using Several = std::vector<Array>;
 
 /// For an axis that the package has already checked, and counts from the front.
 int turned(One x, int axis) { return x.rank() - 1 - axis; }
 
-Array reduce(const std::function<Array(One, const Axes&)>& fold, One given, nb::handle axis,
+Array reduce(const std::function<Array(One, const Axes&)>& fold, Array x, nb::handle axis,
              bool keeps_axes) {
-    Array x = input(given);
+    require_usable(x.device());
     Axes axes = core_axes(axis, x.rank());
     Shape shape;
     for (int own = 0; own < x.rank(); ++own) {
@@ -87,7 +85,7 @@ void bind_reductions(nb::module_& core) {
                                   DType::S64);
              }));
     core.def("count_before", released(ops::count_before));
-    core.def("flat_nonzero", released([](One x) { return ops::where(x, DType::S64); }));
+    core.def("flat_nonzero", released(ops::where), "x"_a, "dtype"_a = DType::S64);
 }
 
 void bind_shapes(nb::module_& core) {
@@ -98,7 +96,7 @@ void bind_shapes(nb::module_& core) {
                           to_string(x.shape()), to_string(shape));
                  return plan::broadcast(x, shape);
              }));
-    core.def("copy", released([](One x) { return plan::is_exposed(x) ? plan::copy(x) : x; }));
+    core.def("copy", released(ops::independent_copy));
     core.def("permute", released([](One x, const Shape& order) {
                  Axes axes;
                  for (int64_t axis : order) axes.push_back(turned(x, static_cast<int>(axis)));
@@ -122,23 +120,16 @@ void bind_shapes(nb::module_& core) {
     core.def("gather", released([](One x, const Several& indices) {
                  return ops::gather(x, {indices.rbegin(), indices.rend()});
              }));
-    core.def("scatter", [](Array& target, One places, Array values) {
-        values = convert(plan::is_exposed(values) ? plan::copy(values) : values, target.type());
-        ops::prepare_write(target);
-        if (!plan::is_exposed(target) || is_dense(target.shape(), target.node()->layout().strides))
-            return ops::scatter(target, {places}, values);
-        // A scatter would move strided memory to a dense buffer, which its lender cannot see.
-        Array changed = plan::copy(target);
-        ops::scatter(changed, {places}, values);
-        overwrite(target, std::move(changed));
-    });
 }
 
 /// The core's matrices are the transposes of Python's. Its vectors come back as rows.
 void bind_matrices(nb::module_& core) {
     using ops::transpose;
     core.def("matmul", released([](One a, One b) { return ops::matmul(b, a); }));
-    core.def("dot", released([](One a, One b) { return ops::dot(a, b, 0); }));
+    core.def("dot", released([](One a, One b) {
+                 const Array sums = ops::dot(ops::conjugate(a), b, 0);
+                 return plan::reshape(sums, {sums.shape().begin() + 1, sums.shape().end()});
+             }));
     core.def("inverse", released(ops::inverse));
     core.def("determinant", released(ops::determinant));
     core.def("solve", released([](One a, One b) {

@@ -1,6 +1,7 @@
 // The standard's type promotion. Between kinds, which it leaves open, the rules are NumPy's.
 #include "bindings.hpp"
 #include "ops/elementwise/elementwise.hpp"
+#include "plan/views.hpp"
 
 namespace flashover::python {
 namespace {
@@ -24,8 +25,8 @@ std::optional<DType> type_beside(nb::handle value, DType type, DType lone_float)
     return std::nullopt;
 }
 
-std::pair<Array, Array> in_common_type(const Array& a, const Array& b) {
-    if (a.type() == b.type()) return {a, b};
+std::pair<Array, Array> in_common_type(Array a, Array b) {
+    if (a.type() == b.type()) return {std::move(a), std::move(b)};
     const DType type = promote(a.type(), b.type());
     return {ops::cast(a, type), ops::cast(b, type)};
 }
@@ -44,6 +45,23 @@ std::optional<std::pair<Array, Array>> with_other(const Array& x, nb::handle oth
     return in_common_type(x, array_in(array));
 }
 
+constexpr ir::Function widen{"widen", 1,
+                             [](ir::Elements x, DType type) { return ir::cast(x[0], type); }};
+
+std::optional<Array> before_widening(const Array& x) {
+    using Kind = graph::Operation::Kind;
+    std::unique_lock lock(graph::mutex());
+    const graph::Operation& operation = x.node()->operation;
+    if (operation.kind == Kind::Apply && operation.function == &widen)
+        return Array(x.node()->operands[0]);
+    if (operation.kind != Kind::View || operation.is_linear) return std::nullopt;
+    const Array whole(x.node()->operands[0]);
+    const plan::View part{x.shape(), operation.axes, operation.steps, operation.offsets};
+    lock.unlock();
+    const std::optional<Array> narrow = before_widening(whole);
+    return narrow ? std::optional(plan::view(*narrow, part)) : std::nullopt;
+}
+
 DType result_type(const nb::args& items) {
     std::optional<DType> type;
     auto is_number = [](nb::handle item) {
@@ -51,8 +69,7 @@ DType result_type(const nb::args& items) {
     };
     for (nb::handle item : items) {
         if (is_number(item)) continue;
-        const DType own =
-            dtype_of(is_array(item) ? nb::object(item.attr("dtype")) : nb::borrow(item));
+        const DType own = is_array(item) ? array_in(item).type() : dtype_of(item);
         type = promote(type.value_or(own), own);
     }
     if (!type) fail(Cause::Argument, "result_type needs at least one array or data type");
@@ -125,7 +142,16 @@ Array convert(const Array& x, DType type) {
     if (is_complex(x.type()) && !is_complex(type) && type != DType::B8)
         fail(Cause::Type, "{} does not convert to {}; take real() or abs() first", name(x.type()),
              name(type));
+    if (x.type() == DType::S32 && type == DType::S64) return ops::combine(widen, type, {x});
     return ops::cast(x, type);
+}
+
+void narrow_indices(Array& a, Array& b) {
+    if (a.type() != DType::S64) return;
+    const std::optional<Array> first = before_widening(a), second = before_widening(b);
+    if (!first || !second) return;
+    a = *first;
+    b = *second;
 }
 
 }  // namespace flashover::python

@@ -1,20 +1,25 @@
-// Sparse matrices, whose rows are the same in Python and the core.
+// Sparse matrices, whose rows are the same in Python and the core. A dense matrix of Python's is
+// the core's transpose, so the sparse side is turned to meet it, which moves nothing.
 #include "ops/sparse/sparse.hpp"
 #include "bindings.hpp"
 #include "ops/elementwise/elementwise.hpp"
-#include "ops/shape/shape.hpp"
 
 #include <nanobind/stl/vector.h>
 
 namespace flashover::python {
 namespace {
 
-using One = const Array&;
 using ops::Sparse;
 
 const Sparse& usable(const Sparse& matrix) {
     require_usable(matrix.values().device());
     return matrix;
+}
+
+/// The format that a transpose has.
+ops::Format turned(ops::Format format) {
+    using enum ops::Format;
+    return format == Csr ? Csc : format == Csc ? Csr : Coo;
 }
 
 const Part part([](nb::module_& core) {
@@ -32,15 +37,21 @@ const Part part([](nb::module_& core) {
              })
         .def("transposed", &Sparse::transposed)
         .def("converted", released([](const Sparse& self, ops::Format format) {
-                 return usable(self).converted(format);
+                 return usable(self).transposed().converted(turned(format)).transposed();
              }))
         .def("with_values",
              released([](const Sparse& self, One values) { return self.with_values(values); }))
         .def("to_dense",
-             released([](const Sparse& self) { return ops::transpose(usable(self).to_dense()); }))
+             released([](const Sparse& self) { return usable(self).transposed().to_dense(); }))
+        .def("at_entries", released([](const Sparse& self, One dense) {
+                 return ops::at_entries(self.transposed(), dense);
+             }))
         .def("times_rows", released([](const Sparse& self, One x) { return ops::matmul(self, x); }))
         .def("times", released([](const Sparse& self, const Sparse& other) {
                  return ops::matmul(usable(self), other);
+             }))
+        .def("times_each", released([](const Sparse& self, const Sparse& other) {
+                 return ops::combine_both(ops::multiply, usable(self), other);
              }))
         .def("plus", released([](const Sparse& self, const Sparse& other) {
                  return ops::combine_either(ops::add, usable(self), other);
@@ -50,7 +61,7 @@ const Part part([](nb::module_& core) {
                  return Sparse(format, height, width, values, rows, columns);
              }));
     core.def("sparse_from_dense", released([](One x, ops::Format format) {
-                 return ops::to_sparse(ops::transpose(x), format);
+                 return ops::to_sparse(x, turned(format)).transposed();
              }));
 });
 

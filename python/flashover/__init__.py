@@ -2,16 +2,16 @@
 
 from math import e, inf, nan, pi
 
-from . import _methods, fft, image, linalg, random, signal, sparse, vision
+from . import _methods, color, fft, image, linalg, random, signal, sparse, special, vision
 from ._core import (
     Array, Device, __version__, abs, acos, acosh, add, asin, asinh, atan, atan2, atanh, bitwise_and,
-    bitwise_invert, bitwise_left_shift, bitwise_or, bitwise_right_shift, bitwise_xor, ceil, conj,
-    copysign, cos, cosh, device, divide, equal, eval, exp, expm1, floor, floor_divide, greater,
-    greater_equal, hypot, imag, isfinite, isinf, isnan, less, less_equal, log, log10, log1p, log2,
-    logaddexp, logical_and, logical_not, logical_or, logical_xor, maximum, minimum, multiply,
-    negative, nextafter, not_equal, positive, pow, real, reciprocal, remainder, result_type, round,
-    set_default_device, sign, signbit, sin, sinh, sqrt, square, subtract, synchronize, tan, tanh,
-    trunc,
+    bitwise_invert, bitwise_left_shift, bitwise_or, bitwise_right_shift, bitwise_xor, cbrt, ceil,
+    conj, copysign, cos, cosh, device, divide, equal, eval, exp, expm1, floor, floor_divide,
+    greater, greater_equal, hypot, imag, isfinite, isinf, isnan, less, less_equal, log, log10,
+    log1p, log2, logaddexp, logical_and, logical_not, logical_or, logical_xor, maximum, minimum,
+    multiply, negative, nextafter, not_equal, positive, pow, real, reciprocal, remainder,
+    result_type, round, rsqrt, set_default_device, sign, signbit, sin, sinh, sqrt, square, subtract,
+    synchronize, tan, tanh, trunc,
 )  # fmt: skip
 from ._creation import (
     arange, empty, empty_like, eye, full, full_like, linspace, meshgrid, ones, ones_like, tril,

@@ -108,6 +108,8 @@ def arange(
     first, gap = int(start), int(step)
     for end in (first, first + gap * (count - 1))[:count]:
         _core.full((), end, dtype, place)  # refuses what the type cannot hold
+    if first == 0 and gap == 1:
+        return _counting(count, dtype, place)
     # Arithmetic that wraps is right for every type and direction.
     return _core.cast(_counting(count, uint64, place) * (gap % 2**64) + first % 2**64, dtype)
 

@@ -10,7 +10,7 @@ from . import _core
 from ._core import Array
 from ._exchange import asarray
 from ._manipulation import flatten, moveaxis, require_rank, with_length
-from ._types import bool_, int32, int64
+from ._types import DType, bool_, iinfo, int32, int64
 
 
 def _checked(indices: Array, length: int, check: bool = True) -> Array:
@@ -26,10 +26,15 @@ def _checked(indices: Array, length: int, check: bool = True) -> Array:
     return _core.select(places < 0, places + length, places)
 
 
-def nonzero(x: Array, /) -> tuple[Array, ...]:
-    """For each axis, the indices of the elements that are not zero, in row-major order."""
+def nonzero(x: Array, /, *, dtype: DType = int64) -> tuple[Array, ...]:
+    """For each axis, the indices of the elements that are not zero, in row-major order.
+
+    Indices of int32 take half the memory, and less time.
+    """
     require_rank(x, 1)
-    rest, found = _core.flat_nonzero(x), []
+    if dtype not in (int32, int64) or x.size > iinfo(dtype).max:
+        raise TypeError(f"the indices of {x.size} elements cannot be of {dtype}")
+    rest, found = _core.flat_nonzero(x, dtype), []
     for length in x.shape[:0:-1]:
         found.append(rest % length)
         rest = rest // length
@@ -128,7 +133,7 @@ def as_values(x: Array, values: Any) -> Array:
 
 def write(x: Array, key: Any, values: Array) -> None:
     if isinstance(key, Array) and key.dtype == bool_ and key.shape == x.shape and values.ndim == 0:
-        x[...] = _core.select(key, _core.cast(values, x.dtype), x)
+        _core.fill_where(x, key, values)
         return
     places = read(_core.flat_index(x.device, x.shape), key)
     while values.ndim > places.ndim and values.shape[0] == 1:

@@ -42,8 +42,10 @@ def paired_vectors(x1: Array, x2: Array, axis: int) -> list[Array]:
 
 def vecdot(x1: Array, x2: Array, /, *, axis: int = -1) -> Array:
     """The sum of `conj(x1) * x2` along an axis."""
-    left, right = paired_vectors(x1, x2, axis)
-    return _core.dot(_core.conj(left), right)[..., 0]
+    # Iterative solvers call this at every step.
+    if axis == -1 and x1.shape == x2.shape != () and x1.dtype is x2.dtype is not bool_:
+        return _core.dot(x1, x2)
+    return _core.dot(*paired_vectors(x1, x2, axis))
 
 
 def tensordot(

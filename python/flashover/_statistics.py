@@ -7,10 +7,10 @@ from numpy.lib.array_utils import normalize_axis_index
 from . import _core
 from ._core import Array
 from ._manipulation import along, concat, with_length
-from ._types import Axes, DType, bool_, float16, float32, floating, int64, uint64
+from ._types import Axes, DType, bool_, float16, float32, floating, int32, int64, uint64
 
 
-def _total_type(x: Array, dtype: DType | None) -> DType:
+def total_type(x: Array, dtype: DType | None) -> DType:
     if dtype is not None:
         return _core.dtype(dtype)
     return {"b": int64, "i": int64, "u": uint64}.get(x.dtype.kind, x.dtype)
@@ -25,15 +25,17 @@ def sum(
     x: Array, /, *, axis: Axes = None, dtype: DType | None = None, keepdims: bool = False
 ) -> Array:
     """The sum. Integers widen to 64 bits unless `dtype` is given."""
-    dtype = _total_type(x, dtype)
-    return _core.cast(_core.sum(_terms(x, dtype), axis, keepdims), dtype)
+    dtype = total_type(x, dtype)
+    # Narrow counts are quicker, and these cannot overflow.
+    counts = x.dtype == bool_ and dtype == int64 and x.size < 2**31
+    return _core.cast(_core.sum(_terms(x, int32 if counts else dtype), axis, keepdims), dtype)
 
 
 def prod(
     x: Array, /, *, axis: Axes = None, dtype: DType | None = None, keepdims: bool = False
 ) -> Array:
     """The product. Integers widen to 64 bits unless `dtype` is given."""
-    dtype = _total_type(x, dtype)
+    dtype = total_type(x, dtype)
     return _core.cast(_core.prod(_terms(x, dtype), axis, keepdims), dtype)
 
 
@@ -71,12 +73,12 @@ def max(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array:
 
 def argmin(x: Array, /, *, axis: int | None = None, keepdims: bool = False) -> Array:
     """The first index of the least element, or of NaN."""
-    return _core.argmin(x, axis, keepdims)
+    return _core.cast(_core.argmin(x, axis, keepdims), int64)
 
 
 def argmax(x: Array, /, *, axis: int | None = None, keepdims: bool = False) -> Array:
     """The first index of the greatest element, or of NaN."""
-    return _core.argmax(x, axis, keepdims)
+    return _core.cast(_core.argmax(x, axis, keepdims), int64)
 
 
 def all(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array:
@@ -100,7 +102,7 @@ def _running(
     if axis is None and x.ndim > 1:
         raise ValueError(f"an axis must be given for the shape {x.shape}")
     x = x[None] if x.ndim == 0 else x
-    axis, dtype = normalize_axis_index(axis or 0, x.ndim), _total_type(x, dtype)
+    axis, dtype = normalize_axis_index(axis or 0, x.ndim), total_type(x, dtype)
     if has_initial:
         x = _core.pad_end(x, with_length((0,) * x.ndim, axis, 1))
     return _core.cast(_core.scan(_terms(x, dtype), axis, multiplies, has_initial), dtype)

@@ -1,6 +1,6 @@
 """Data types, which are NumPy's, and what the namespace says about itself."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from operator import index
 from typing import Any, NamedTuple, SupportsIndex, TypeAlias, TypeVar
@@ -15,6 +15,7 @@ DeviceLike: TypeAlias = Device | str | None
 Axes: TypeAlias = int | tuple[int, ...] | None
 ShapeLike: TypeAlias = int | Sequence[int]
 _Choice = TypeVar("_Choice", bound=Enum)
+_Item = TypeVar("_Item")
 
 bool_ = numpy.dtype("bool")
 int8, int16, int32, int64 = map(numpy.dtype, ("int8", "int16", "int32", "int64"))
@@ -45,10 +46,14 @@ def as_tuple(numbers: Any) -> tuple[int, ...]:
     return tuple(map(index, numbers))
 
 
-def named(choices: type[_Choice], name: str) -> _Choice:
-    if name not in choices.__members__:
-        raise ValueError(f"{name!r} is not one of {list(choices.__members__)}")
+def chosen(choices: Mapping[str, _Item], name: str) -> _Item:
+    if name not in choices:
+        raise ValueError(f"{name!r} is not one of {list(choices)}")
     return choices[name]
+
+
+def named(choices: type[_Choice], name: str) -> _Choice:
+    return chosen(choices.__members__, name)
 
 
 def dtype_of(item: DType | Array) -> DType:

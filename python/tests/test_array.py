@@ -3,7 +3,9 @@
 import copy
 import multiprocessing
 import pickle
+import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import flashover as xp
 import numpy
@@ -122,6 +124,55 @@ def test_threads_read_while_one_writes():
     for reader in readers:
         reader.join()
     assert spreads == [0] * 40
+
+
+def test_threads_write_parts_of_one_array():
+    x = xp.zeros((3, 1 << 14))
+    masks = xp.broadcast_to(xp.arange(3)[:, None], x.shape)
+    keys = [0, xp.asarray([1]), masks == 2]
+
+    def write(key):
+        for step in range(1, 31):
+            x[key] = step
+            assert numpy.all(numpy.asarray(x[key]) == step)
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(write, keys))
+    assert xp.all(x == 30)
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        lambda x, shared: x.__setitem__(slice(0, 8), shared),
+        lambda x, shared: shared.__iadd__(shared),
+        lambda x, shared: xp._core.to_capsule(x + x, (1, 0), False, False),
+    ],
+    ids=["write", "shared memory", "lend"],
+)
+def test_other_threads_run_meanwhile(action):
+    x, shared = xp.zeros(64), xp.from_dlpack(numpy.zeros(8))
+    has_begun, interval = threading.Event(), sys.getswitchinterval()
+    sys.setswitchinterval(1000)  # so that only the action can let go of the GIL
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            other = pool.submit(has_begun.wait)
+            has_begun.set()
+            for _ in range(10**6):
+                action(x, shared)
+                if other.done():
+                    break
+            assert other.done()
+    finally:
+        sys.setswitchinterval(interval)
+
+
+def test_numbers_go_to_the_arrays_device(device):
+    x = xp.asarray([1, 2], dtype=xp.float32, device=device)  # the default is the CPU
+    x += 1
+    x[0] = 5
+    y = xp.where(x > 4, xp.clip(2 - x, min=-1), 7) + numpy.ones(2, "float32")
+    assert (y.device, numpy.asarray(y).tolist()) == (device, [0, 8])
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

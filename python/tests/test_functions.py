@@ -5,6 +5,7 @@ import itertools
 import flashover as xp
 import numpy
 import pytest
+import scipy.special
 
 RANDOM = numpy.random.default_rng(0)
 BLOCK = RANDOM.normal(size=(2, 3, 4))
@@ -35,6 +36,21 @@ def test_promotion_is_numpys():
 @pytest.mark.parametrize("values", [AWKWARD, SQUARES, SQUARES * 1e-3], ids=["real", "big", "small"])
 def test_unary(agree, values):
     agree(lambda m, x: together(m, [getattr(m, name)(x) for name in UNARY.split()]), values)
+
+
+def test_beyond_the_standard():
+    x = xp.asarray(values := numpy.array([0.1, 1.0, 2.5]))
+    for name in xp.special.__all__:
+        wanted = getattr(scipy.special, name)(values)
+        numpy.testing.assert_allclose(getattr(xp.special, name)(x), wanted, atol=1e-15)
+    numpy.testing.assert_allclose(xp.cbrt(-x) * xp.rsqrt(x), -(values ** (-1 / 6)))
+
+
+def test_narrow_indices():
+    found = xp.stack(xp.nonzero(xp.asarray(BLOCK > 0), dtype=xp.int32))
+    numpy.testing.assert_array_equal(found, numpy.int32(numpy.nonzero(BLOCK > 0)), strict=True)
+    with pytest.raises(TypeError, match="2147483648 elements"):
+        xp.nonzero(xp.zeros(2**31), dtype=xp.int32)
 
 
 def test_complex_limits(agree):
@@ -75,6 +91,7 @@ CASES = {
     "counts": lambda m, x: (m.sum(x > 0), m.count_nonzero(x > 0, axis=1), m.any(x > 1, axis=0)),
     "moments": lambda m, x: (m.mean(x, axis=1), m.std(x, axis=-1, correction=1), m.var(x)),
     "extremes": lambda m, x: (m.max(x, axis=0), m.min(x), m.argmin(x, axis=1), m.argmax(x)),
+    "labels": lambda m, x: m.argmin(x, axis=1)[::-1, 1:, None] <= m.arange(3),
     "running": lambda m, x: m.cumulative_sum(x, axis=1, include_initial=True),
     "diff": lambda m, x: m.diff(x, axis=1, n=2, prepend=x[:, :1]),
     "axes": lambda m, x: (m.permute_dims(x, (1, 2, 0)), m.moveaxis(x, 0, -1), m.flip(x, axis=1)),
@@ -111,6 +128,17 @@ def test_nan_is_never_passed_over(agree):
     agree(apply, AWKWARD)
 
 
+@pytest.mark.parametrize("dtype", ["float32", "int8", "bool"])
+def test_the_first_extreme_wins(agree, device, dtype):
+    values = RANDOM.integers(-1, 2, (5, 3000)).astype(dtype)
+    if dtype == "float32":
+        values[0, 1500::7], values[1], values[2], values[3] = numpy.nan, numpy.inf, -numpy.inf, 0
+        values[3, 9::2] = -0.0
+    places = [("argmin", 0), ("argmin", 1), ("argmax", 1), ("argmax", None)]
+    chosen = places if device.backend != "opencl" else places[1:2]  # it is slow to compile
+    agree(lambda m, x: [getattr(m, f)(x, axis=a) for f, a in chosen], values, device=device)
+
+
 def test_complex_matrices(agree):
     def apply(m, x):
         la = m.linalg
@@ -142,7 +170,8 @@ def test_random_streams():
 
 
 def test_everything_is_documented():
-    for module in (xp, xp.linalg, xp.fft, xp.random, xp.signal, xp.image, xp.sparse, xp.vision):
+    parts = "color fft image linalg random signal sparse special vision".split()
+    for module in (xp, *(getattr(xp, name) for name in parts)):
         for name in getattr(module, "__all__", dir(module)):
             item = getattr(module, name)
             assert name.startswith("_") or not callable(item) or item.__doc__, name

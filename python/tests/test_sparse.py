@@ -21,6 +21,12 @@ def test_arithmetic(format):
     assert_allclose(x @ a, block @ DENSE)
     assert_allclose((a @ b.T).to_dense(), DENSE @ DENSE[::-1].T)
     assert_allclose((2 * a - b).to_dense(), 2 * DENSE - DENSE[::-1])
+    assert_allclose((a * b).to_dense(), DENSE * DENSE[::-1])
+    whole, row = xp.asarray(DENSE[::-1] + 2), xp.asarray([1, 2, 3, 4])
+    assert_allclose((row * a / whole).to_dense(), [1, 2, 3, 4] * DENSE / (DENSE[::-1] + 2))
+    assert_allclose(row - a, [1, 2, 3, 4] - DENSE)
+    assert (a.nnz, a.to_scipy().format) == (4, format)
+    assert_allclose(a.to_scipy().toarray(), DENSE)
 
 
 def test_refusals():

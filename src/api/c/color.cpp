@@ -9,12 +9,11 @@ using namespace flashover::api;
 
 namespace {
 
-/// The shares of red, green and blue in brightness, by the ITU-R recommendations.
 ops::Primaries luma_of(af_ycc_std standard) {
     switch (standard) {
-    case AF_YCC_601: return {0.299, 0.587, 0.114};
-    case AF_YCC_709: return {0.2126, 0.7152, 0.0722};
-    case AF_YCC_2020: return {0.2627, 0.678, 0.0593};
+    case AF_YCC_601: return ops::luma_601;
+    case AF_YCC_709: return ops::luma_709;
+    case AF_YCC_2020: return ops::luma_2020;
     }
     fail(Cause::Argument, "{} is not a YCbCr standard", static_cast<int>(standard));
 }

@@ -8,6 +8,10 @@ namespace flashover::ops {
 /// One number each for red, green and blue.
 using Primaries = std::array<double, 3>;
 
+/// Their shares in brightness, by the ITU-R recommendations with these numbers.
+constexpr Primaries luma_601{0.299, 0.587, 0.114}, luma_709{0.2126, 0.7152, 0.0722},
+    luma_2020{0.2627, 0.678, 0.0593};
+
 Array rgb_to_gray(const Array& image, const Primaries& weights);
 
 /// With factors of 1 it takes any type, and copies nothing.

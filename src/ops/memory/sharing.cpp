@@ -33,6 +33,16 @@ Array second_handle(Array array) {
     return plan::view(array, plan::View::whole(array.shape()));
 }
 
+Array independent_copy(const Array& array) {
+    std::unique_lock lock(graph::mutex());
+    const graph::Node& node = *array.node();
+    const bool needs_own =
+        node.storage && (node.storage->is_exposed || !is_dense(node.shape, node.operation.steps) ||
+                         node.storage->buffer.bytes() / 2 > array.elements() * size_of(node.type));
+    lock.unlock();
+    return needs_own ? plan::copy(array) : array;
+}
+
 void prepare_write(Array& array) {
     if (!plan::is_exposed(array)) return;
     {

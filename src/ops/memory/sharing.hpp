@@ -22,6 +22,10 @@ Array borrow(runtime::Device& device, DType type, const Loan& loan);
 /// An equal array that can be held or evaluated without parting the first from exposed memory.
 Array second_handle(Array array);
 
+/// An equal array that sees no writes to exposed memory, and that will lie densely in a buffer of
+/// about its size once it is evaluated. One that already does is shared.
+Array independent_copy(const Array& array);
+
 /// Call before a write. Only the array that was lent or borrowed writes to exposed memory; any
 /// other view of it becomes a copy.
 void prepare_write(Array& array);

@@ -29,10 +29,32 @@ Array strict_extreme(const Array& x, const Axes& axes) {
     return plan::fold(body, x.shape(), axes, {x});
 }
 
-Array place_of_last_key(const Array& x, const Axes& axes, Order order) {
+template <bool SeeksLeast>
+Array place_of_extreme(const Array& x, const Axes& axes) {
+    static constexpr ir::Reducer body{
+        SeeksLeast ? "place_of_least" : "place_of_greatest", 2,
+        [](ir::Builder& builder, std::span<const DType> types) {
+            return ir::State{
+                (SeeksLeast ? keeping_least : keeping_greatest).start(builder, types)[0],
+                keeping_least.start(builder, types.subspan(1))[0]};
+        },
+        [](const ir::State& best, ir::Elements in) {
+            const Value low = (SeeksLeast ? in[0] : best[0]).real,
+                        high = (SeeksLeast ? best[0] : in[0]).real;
+            const Value is_earlier = in[1].real < best[1].real;
+            const Value wins = (low < high) | (equal(low, high) & is_earlier) |
+                               (is_nan(in[0]) & (is_earlier | equal(best[0].real, best[0].real)));
+            return ir::State{select(wins, in[0], best[0]), select(wins, in[1], best[1])};
+        }};
     require_real(x);
-    return cast(find_extreme(tying_keys(x, order), axes, Extreme::FirstGreatest).second,
-                DType::S64);
+    if (x.is_empty()) return cast(least(x, axes), DType::S32);
+    Shape reduced(x.rank(), 1);
+    for (int axis : axes) {
+        check_axis(axis, x.rank());
+        reduced[axis] = x.extent(axis);
+    }
+    const Array places = flat_index(x.device(), reduced);
+    return plan::fold(body, x.shape(), axes, {x, places}, 1);
 }
 
 void bisect(const ir::Task& task) {
@@ -55,12 +77,10 @@ void bisect(const ir::Task& task) {
 Array strict_least(const Array& x, const Axes& axes) { return strict_extreme<true>(x, axes); }
 Array strict_greatest(const Array& x, const Axes& axes) { return strict_extreme<false>(x, axes); }
 
-Array place_of_least(const Array& x, const Axes& axes) {
-    return place_of_last_key(x, axes, Order::Descending);
-}
+Array place_of_least(const Array& x, const Axes& axes) { return place_of_extreme<true>(x, axes); }
 
 Array place_of_greatest(const Array& x, const Axes& axes) {
-    return place_of_last_key(x, axes, Order::Ascending);
+    return place_of_extreme<false>(x, axes);
 }
 
 Array count_before(const Array& sorted, const Array& values, bool counts_equals) {

@@ -9,7 +9,8 @@ namespace flashover::ops {
 Array strict_least(const Array& x, const Axes& axes);
 Array strict_greatest(const Array& x, const Axes& axes);
 
-/// s64: the first place of the extreme among the elements reduced, or else of NaN.
+/// The first place of the extreme among the elements reduced, or else of NaN; s32 if that is
+/// enough.
 Array place_of_least(const Array& x, const Axes& axes);
 Array place_of_greatest(const Array& x, const Axes& axes);
 
