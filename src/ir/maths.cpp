@@ -87,6 +87,24 @@ Value hypotenuse(Value x, Value y) {
     return select(a_is_infinite | equal(b, exponent), infinity, length);
 }
 
+/// `x - quotient * y` is a multiple of y's last place, so it is exact if it comes out smaller than
+/// y. Only a vector with a huge quotient, or with no answer, needs the library's long division.
+Value remainder_of(Maths function, Value x, Value y) {
+    Builder& builder = x.builder();
+    const bool truncates = function == Maths::Fmod;
+    const Value a = absolute(x), b = absolute(y);
+    const Value rest = multiply_add(-call(truncates ? Maths::Trunc : Maths::Rint, a / b), b, a);
+    const Value fails = !(absolute(truncates ? rest : rest + rest) < b);
+    const Value result = builder.variable(x.scalar(), rest.lanes());
+    builder.set(result,
+                (truncates ? select(rest < 0, rest + b, rest) : rest) * copy_sign(x.like(1), x));
+    builder.when(fails.lanes() > 1 ? differ(vote(fails), 0) : fails, [&] {
+        builder.set(result,
+                    builder.lanewise(Op::Call, x.scalar(), {x, y}, static_cast<int64_t>(function)));
+    });
+    return builder.get(result);
+}
+
 bool is_written_out(Value x) {
     return x.scalar() == Scalar::F32 && !x.builder().target().has_native_maths;
 }
@@ -109,6 +127,10 @@ Value call(Maths function, Value x) {
 }
 
 Value call(Maths function, Value x, Value y) {
+    const Target& target = x.builder().target();
+    if ((function == Maths::Fmod || function == Maths::Remainder) && !target.has_thread_groups &&
+        target.has_fused_multiply_add && std::max(x.lanes(), y.lanes()) <= 32)
+        return remainder_of(function, x, y);
     if (function == Maths::Hypot && is_written_out(x)) return hypotenuse(x, y);
     return x.builder().lanewise(Op::Call, x.scalar(), {x, y}, static_cast<int64_t>(function));
 }

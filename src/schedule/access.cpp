@@ -22,6 +22,23 @@ Value reversed(Value vector) {
     return shuffled(vector, vector, lanes, [&](int lane) { return lanes - 1 - lane; });
 }
 
+/// Up to this many vectors whose lanes alternate in memory move as one: three complex numbers.
+constexpr int most_woven = 6;
+
+/// The first lane of each vector, then the second of each, and so on.
+Value woven(std::vector<Value> vectors) {
+    const int count = count_of(vectors), lanes = vectors[0].lanes();
+    while (vectors.size() > 2) {
+        std::vector<Value> joined;
+        for (size_t i = 0; i < vectors.size(); i += 2)
+            joined.push_back(shuffled(vectors[i], vectors[std::min(i + 1, vectors.size() - 1)],
+                                      2 * vectors[i].lanes(), std::identity()));
+        vectors = joined;
+    }
+    return shuffled(vectors[0], vectors[1], count * lanes,
+                    [&](int lane) { return lane / count + lane % count * lanes; });
+}
+
 /// Addresses that differ only by a constant. Complex elements count as two scalars each.
 struct Run {
     Index base;
@@ -85,6 +102,16 @@ public:
         if (step == 0) return read(address.lane(0), 1);
         if (step == 1) return read(address.lane(0), lanes);
         if (step == -1) return reversed(read(address.lane(lanes - 1), lanes));
+        if (const int period = std::abs(step.value_or(0)); period > 1 && period <= most_woven) {
+            const int part = (constant - run.members.begin()->first) % period;
+            if (run.covers(constant - part, period)) {
+                const Value all =
+                    read(address.lane(*step > 0 ? 0 : lanes - 1) - part, period * lanes);
+                return shuffled(all, all, lanes, [&](int lane) {
+                    return (*step > 0 ? lane : lanes - 1 - lane) * period + part;
+                });
+            }
+        }
         if (step && *step > 1 && *step <= 4) return strided(address, static_cast<int>(*step));
 
         const int side = side_for(run, lanes);
@@ -108,11 +135,12 @@ public:
         const int lanes = address.lanes();
         const Value vector = splat(value(constant), lanes);
         const std::optional<int64_t> step = address.lane_step(builder_);
-        if (step == 2 && run.covers(constant, 2)) {
-            const Value pairs = shuffled(vector, splat(value(constant + 1), lanes), 2 * lanes,
-                                         [&](int lane) { return lane / 2 + lane % 2 * lanes; });
-            builder_.store(place_.memory, address.lane(0), pairs, access);
-            return 2;
+        if (step > 1 && step <= most_woven && run.covers(constant, *step)) {
+            std::vector<Value> parts;
+            for (int part = 0; part < *step; ++part)
+                parts.push_back(splat(value(constant + part), lanes));
+            builder_.store(place_.memory, address.lane(0), woven(parts), access);
+            return count_of(parts);
         }
         if (const int side = side_for(run, lanes); std::abs(step.value_or(side)) >= side &&
                                                    side >= 4 && address.is_even(builder_) &&

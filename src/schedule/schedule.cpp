@@ -58,6 +58,7 @@ bool Launch::fits(const Target& target) const {
 
 std::vector<Launch> lower(Body body, std::vector<Slot>& slots, const Target& target) {
     const bool is_gpu = target.has_thread_groups;
+    if (!is_gpu) cpu::split_periods(body);
     tidy(body);
     if (!body.ports.empty()) return {lower_routine(body, slots, target)};
     unroll_short_axis(body);

@@ -128,7 +128,9 @@ private:
             registers = 1;
             rows = 4;
         }
-        if (interleave_.count > 1) registers = 1;
+        const Extents whole = short_axes_to_weave(body_, passes_);
+        const bool weaves = whole != Extents{1, 1, 1} && interleave_.count == 1;
+        if (interleave_.count > 1 || weaves) registers = 1;
         const int64_t room =
             std::min(extents_[0], std::max<int64_t>(pass.interior[0].width() + 1, 1));
         Vectors vectors = choose_vectors(body_, pass.terms, target_, registers, room);
@@ -136,6 +138,8 @@ private:
         if (work >= 32 && body_.folded.empty() && pass.taps == Extents{1, 1, 1})
             vectors = {static_cast<int>(vectors.width()), 1};
         pass.block = {vectors.width(), std::min(rows, extents_[1]), 1};
+        for (int place = 1; place < tile_rank && weaves; ++place)
+            if (whole[place] > 1) pass.block[place] = whole[place];
         lanes_.push_back(vectors.lanes);
     }
 

@@ -5,6 +5,10 @@
 
 namespace flashover::schedule::cpu {
 
+/// Turns each gather that only repeats its source into plain loads, by splitting the axis that it
+/// repeats along in two. It comes before tidy().
+void split_periods(Body& body);
+
 /// Lanes run across the outputs. It also serves windows, and folds that each lane does alone.
 Launch map(Body body, const std::vector<Slot>& slots, const Target& target);
 

@@ -57,6 +57,25 @@ bool can_stream_stack(const Tracer& tracer, const Extents& shape) {
     return fills_lines && least > 0 && bytes >= least;
 }
 
+Extents short_axes_to_weave(const Body& body, const std::vector<Pass>& passes) {
+    constexpr int64_t longest = 4, most_work = 256;
+    Extents whole{1, 1, 1};
+    if (passes.size() > 1 || !body.folded.empty()) return whole;
+    const Extents extents = tile_extents(body);
+    const Affine& output = body.outputs[0].position;
+    int64_t work = body.work(body.reachable(), set_of(body.domain));
+    for (int place = 1; place < std::min(tile_rank, count_of(body.domain)); ++place) {
+        const int64_t length = extents[place];
+        if (length > longest || passes[0].interior[place].width() + 1 < length ||
+            std::abs(output.step(body.domain[place])) > std::abs(output.step(body.domain[0])) ||
+            work * length > most_work)
+            continue;
+        whole[place] = length;
+        work *= length;
+    }
+    return whole;
+}
+
 void prefetch_gathered_rows(Tracer& tracer, const Block& block, const Extents& shape) {
     constexpr int64_t ahead = 16;
     const Body& body = tracer.body;
