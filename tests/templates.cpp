@@ -119,6 +119,17 @@ TEST_P(Backends, LargeTemplatesMatchExactlyOnABrightImageWithAFlatPart) {
     }
 }
 
+TEST_P(Backends, LongTemplatesAreSummedInParts) {
+    SKIP_ON_SLOW_BACKENDS();
+    for (const dim4& dims : {dim4(19, 3), dim4(2, 25), dim4(300, 1)}) {
+        const Table image = Table::random(random, dim4(dims[0] + 4, dims[1] + 3), f32),
+                    pattern = Table::random(random, dims, f32);
+        const Table expected(image.dims, f32,
+                             [&](const Place& at) { return compare(image, pattern, at, AF_NCC); });
+        EXPECT_TRUE(matches(matchTemplate(image.upload(), pattern.upload(), AF_NCC), expected, 2e-5));
+    }
+}
+
 TEST_P(Backends, TemplateMatchingChecksItsArguments) {
     const array image = constant(1, 9, 9);
     EXPECT_TRUE(refuses(AF_ERR_ARG, {"u8", "f32"}, [&] { matchTemplate(image, image.as(u8)); }));

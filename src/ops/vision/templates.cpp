@@ -5,11 +5,13 @@
 #include "ops/elementwise/scalar.hpp"
 #include "ops/image/filters.hpp"
 #include "ops/reduce/reduce.hpp"
-#include "ops/shape/shape.hpp"
+#include "ops/shape/along.hpp"
 #include "ops/signal/spectral.hpp"
 #include "ops/vision/pictures.hpp"
 #include "plan/evaluate.hpp"
 #include "plan/views.hpp"
+
+#include <cmath>
 
 namespace flashover::ops {
 namespace {
@@ -34,6 +36,26 @@ Array excess(const Array& larger, const Array& smaller) {
     const Array difference = subtract(larger, smaller);
     return select(less(difference, multiply(larger, like(larger, 1e-13))), like(larger, 0),
                   difference);
+}
+
+/// The sum of each `length` elements along an axis, wherever they fit. A long one is made of short
+/// ones, so that the work grows as the root of the length.
+Array running_totals(const Array& x, int axis, int64_t length) {
+    if (length <= 16) {
+        Shape taps{1, 1};
+        taps[axis] = length;
+        return plan::window(sum_of_products, x, plan::broadcast(like(x, 1), taps), 2);
+    }
+    const auto step = static_cast<int64_t>(std::ceil(std::sqrt(length)));
+    const int64_t count = x.extent(axis) - length + 1, rest = length % step;
+    const Array parts = running_totals(x, axis, step);
+    plan::View apart = plan::View::whole(parts.shape());
+    apart.shape[axis] = count;
+    const Shape shape = apart.shape;
+    apart.add(length / step, axis, step);
+    const Array most = reshape(sum(plan::view(parts, apart), {parts.rank()}), shape);
+    if (rest == 0) return most;
+    return add(most, running_totals(slice_along(x, axis, {length - rest, count + rest - 1}), axis, rest));
 }
 
 /// An image with a window at every pixel, and a pattern of the windows' size.
@@ -93,10 +115,7 @@ private:
     }
 
     Array totals(const Array& pixels) const {
-        auto along = [](const Array& x, const Shape& taps) {
-            return plan::window(sum_of_products, x, plan::broadcast(like(x, 1), taps), 2);
-        };
-        return along(along(pixels, {rows_, 1}), {1, columns_});
+        return running_totals(running_totals(pixels, 1, columns_), 0, rows_);
     }
 
     static Array energy_of(const Array& pattern) { return sum(multiply(pattern, pattern), {0, 1}); }
