@@ -178,3 +178,8 @@ COSTLY_PROPERTY(Diffusion, anisotropicDiffusion(x[0], 0.1F, 1, 1, AF_FLUX_QUADRA
                 .types = {f32, s16}, .sums = true, .shapes = small_image<1>)
 COSTLY_PROPERTY(Deconvolution, inverseDeconv(x[0], blur(), 0.1F, AF_INVERSE_DECONV_DEFAULT) + 64,
                 .types = {f32}, .ulps = 16, .shapes = small_image<1>)
+COSTLY_PROPERTY(Landweber, iterativeDeconv(x[0], blur(), 3, 1, AF_ITERATIVE_DECONV_LANDWEBER) + 64,
+                .types = {f32}, .ulps = 16, .shapes = small_image<1>)
+COSTLY_PROPERTY(RichardsonLucy,
+                iterativeDeconv(abs(x[0]) + 9, blur(), 2, 1, AF_ITERATIVE_DECONV_RICHARDSONLUCY),
+                .types = {f32}, .ulps = 64, .shapes = small_image<1>)
