@@ -69,7 +69,9 @@ Runs geometry_runs(const array& /*rgb*/, const array& gray) {
             eval(resize(gray, gray.dims(0) * fifths / 5, gray.dims(1) * fifths / 5, method));
         };
     };
-    auto turned = [=](interpType method) { return [=] { eval(rotate(gray, 0.3F, true, method)); }; };
+    auto turned = [=](interpType method) {
+        return [=] { eval(rotate(gray, 0.3F, true, method)); };
+    };
     return {
         {"resize_nearest", resized(7, AF_INTERP_NEAREST)},
         {"shrink_linear", resized(3, AF_INTERP_BILINEAR)},
@@ -99,7 +101,8 @@ Runs analysis_runs(const array& /*rgb*/, const array& gray) {
 /// Every other match is a stray.
 Run homography_run(dim_t width, dim_t height) {
     const array count = range(dim4(width), 0, s32), before = count - 1, is_stray = count % 2 == 1;
-    const array x = eval((count * 7919 % width).as(f32)), y = eval((count * count % height).as(f32));
+    const array x = eval((count * 7919 % width).as(f32)),
+                y = eval((count * count % height).as(f32));
     const array moved = matmul(join(1, x, y, constant(1, width)), tilt());
     const array to_x = eval(select(is_stray, y(before), moved.col(0) / moved.col(2))),
                 to_y = eval(select(is_stray, x(before), moved.col(1) / moved.col(2)));
@@ -125,7 +128,7 @@ Runs vision_runs(const array& /*rgb*/, const array& gray) {
         eval(x, y, score);
         descriptors.eval();
     };
-    auto described = [=](auto describe) {
+    auto described = [=](const auto& describe) {
         return [=] {
             features found;
             array descriptors;
@@ -145,7 +148,9 @@ Runs vision_runs(const array& /*rgb*/, const array& gray) {
              eval(places, distances);
          }},
         {"fast", [=] { finish(fast(gray, 40)); }},
-        {"orb", described([=](features& found, array& to) { orb(found, to, gray, 20, 400, 1.5, 4, true); })},
+        {"orb", described([=](features& found, array& to) {
+             orb(found, to, gray, 20, 400, 1.5, 4, true);
+         })},
         {"sift", described([=](features& found, array& to) { sift(found, to, gray); })},
         {"homography", homography_run(width, gray.dims(1))},
     };
@@ -170,7 +175,8 @@ Runs file_runs(const array& rgb, const array& /*gray*/) {
 Runs make_runs(const array& rgb) {
     const array gray = eval(rgb.slice(0).copy());
     Runs runs;
-    for (auto subject : {color_runs, filter_runs, geometry_runs, analysis_runs, vision_runs, file_runs})
+    for (auto subject :
+         {color_runs, filter_runs, geometry_runs, analysis_runs, vision_runs, file_runs})
         runs.merge(subject(rgb, gray));
     return runs;
 }

@@ -88,5 +88,5 @@ COSTLY_PROPERTY(HsvToRgb, hsv2rgb(x[0]), .types = float_types, .shapes = small_i
 COSTLY_PROPERTY(YCbCr, ycbcr2rgb(x[0]) + rgb2ycbcr(x[0]), .types = real_types,
                 .shapes = small_image<3>)
 COSTLY_PROPERTY(ColorSpace, colorSpace(x[0], AF_YCbCr, AF_HSV), .types = {f32, f64},
- .shapes = small_image<3>)
+                .shapes = small_image<3>)
 COSTLY_PROPERTY(GrayToRgb, gray2rgb(x[0], 1, 2, 3), .types = real_types, .shapes = small_image<1>)

@@ -77,6 +77,41 @@ TEST_P(Backends, ResizeReadsAtTheRatioOfTheSizes) {
     }
 }
 
+// Neighbouring taps are fetched together, in a way that depends on the size of an element.
+TEST_P(Backends, EveryTypeIsBlendedAlike) {
+    const array affine = matrix({0.75, 0.25, -2, -0.25, 1.25, 1.5});
+    for (dtype type : {u8, s8, s16, u16, f16, s32, f64}) {
+        for (interpType method : {AF_INTERP_BILINEAR, AF_INTERP_BICUBIC}) {
+            if (!sampled() || (GetParam() != "cpu" && type != u8)) continue;
+            // With positions in quarters, every sum is exact.
+            const array x = stored(
+                (abs(Table::random(random, dim4(37, 9), f32, true).upload()) * 8 + 32).as(type));
+            const Table exact = warped(Table(x.as(f64)), Table(affine), x.dims(), method);
+            EXPECT_TRUE(same(transform(x, affine, 0, 0, method), exact.upload().as(type)))
+                << type << ' ' << method;
+        }
+    }
+}
+
+TEST_P(Backends, PixelsAreReadExactlyBesideAnInfinity) {
+    SKIP_ON_SLOW_BACKENDS();
+    const array x = tile(array(dim4(4), {0.1F, INFINITY, NAN, 0.3F}), 5, 3);
+    for (interpType method : {AF_INTERP_BILINEAR, AF_INTERP_BICUBIC_SPLINE})
+        EXPECT_TRUE(same(resize(2, x, method)(seq(0, end, 2), seq(0, end, 2)), x)) << method;
+}
+
+TEST_P(Backends, LargeResizesHaveNoSeams) {
+    SKIP_ON_SLOW_BACKENDS();
+    const array line = Table::random(random, dim4(1, 2400), f32).upload(),
+                x = stored(tile(line, 2000).copy());
+    for (const auto& [columns, method] : {std::pair{3333, AF_INTERP_BICUBIC},
+                                          {3333, AF_INTERP_BILINEAR},
+                                          {1777, AF_INTERP_BICUBIC}})
+        EXPECT_TRUE(
+            same(resize(x, 2001, columns, method).row(end), resize(line, 1, columns, method)))
+            << columns << ' ' << method;
+}
+
 TEST_P(Backends, ResizedIntegersTruncateAndSaturate) {
     SKIP_ON_SLOW_BACKENDS();
     const array step = array(dim4(4), {0, 0, 255, 255}).as(u8);
@@ -169,6 +204,12 @@ TEST_P(Backends, GeometryRefusesWhatHasNoMeaning) {
 }
 
 COSTLY_PROPERTY(Resize, resize(x[0], 23, 9, AF_INTERP_BILINEAR), .shapes = small_image<3>)
+COSTLY_PROPERTY(ResizeByCubics, resize(x[0], 29, 17, AF_INTERP_BICUBIC), .shapes = small_image<1>)
+COSTLY_PROPERTY(Scale, scale(x[0], 1.5, 0.75, 0, 0, AF_INTERP_BILINEAR), .shapes = small_image<1>)
+COSTLY_PROPERTY(Skew, skew(x[0], 0.2F, 0.1F), .shapes = small_image<1>)
+COSTLY_PROPERTY(
+    Corners, transformCoordinates(x[0], 10, 20), .types = {f32, f64},
+    .shapes = [](Random&) { return Shapes{dim4(3, 3)}; })
 COSTLY_PROPERTY(Rotate, rotate(x[0], 0.7F, false, AF_INTERP_BILINEAR), .shapes = small_image<3>)
 COSTLY_PROPERTY(Translate, translate(x[0], 2, -1), .shapes = small_image<1>)
 COSTLY_PROPERTY(Transform, transform(x[0], matrix({1, 0.2F, 0, 0, 1, 1, 0.01F, 0, 1})),

@@ -175,7 +175,7 @@ TEST_P(Backends, RankFiltersRefuseImpossibleWindows) {
 PROPERTY(Dilate, dilate(x[0], cross()), .types = real_types, .shapes = small_image<2>)
 COSTLY_PROPERTY(Erode, erode(x[0], cross()), .types = real_types, .shapes = small_image<2>)
 COSTLY_PROPERTY(Dilate3, dilate3(x[0], tile(cross(), 1, 1, 2)), .types = real_types,
- .shapes = small_image<3>)
+                .shapes = small_image<3>)
 COSTLY_PROPERTY(Erode3, erode3(x[0], constant(1, 3, 2, 3)), .types = real_types,
                 .shapes = small_image<4>)
 COSTLY_PROPERTY(MinAndMaxFilters, maxfilt(minfilt(x[0], 14, 3), 2, 5), .types = real_types)

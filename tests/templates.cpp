@@ -126,7 +126,8 @@ TEST_P(Backends, LongTemplatesAreSummedInParts) {
                     pattern = Table::random(random, dims, f32);
         const Table expected(image.dims, f32,
                              [&](const Place& at) { return compare(image, pattern, at, AF_NCC); });
-        EXPECT_TRUE(matches(matchTemplate(image.upload(), pattern.upload(), AF_NCC), expected, 2e-5));
+        EXPECT_TRUE(
+            matches(matchTemplate(image.upload(), pattern.upload(), AF_NCC), expected, 2e-5));
     }
 }
 

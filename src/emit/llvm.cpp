@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <map>
 #include <set>
 
 namespace flashover::emit {
@@ -243,59 +244,158 @@ private:
                        [&](int lane) { return lane % 2 == 0 ? lane + 1 : in.lanes + lane; });
     }
 
-    /// If `id` is a sum of uniform values and of one vector loaded from a table, returns that load
-    /// and lists the others.
-    const Instruction* find_table(int32_t id, std::vector<int32_t>& uniform) const {
+    /// The places of a gather's lanes: a vector of integers, plus values that all lanes share.
+    struct Places {
+        int32_t varying;
+        std::vector<int32_t> uniform;
+    };
+
+    Places places_of(int32_t id) const {
         const Instruction& in = kernel_.code[id];
-        if (in.op == Op::Load) {
-            const bool is_line = kernel_.code[in.operands[0]].lanes == 1;
-            return is_line && kernel_.memories[in.memory].kind == Memory::Kind::Input ? &in
-                                                                                      : nullptr;
-        }
         if (in.op == Op::Convert) {
-            const Instruction& from = kernel_.code[in.operands[0]];
-            const bool widens = from.op == Op::Load && size_of(from.scalar) < size_of(in.scalar);
-            return widens && !is_float(from.scalar) ? find_table(in.operands[0], uniform) : nullptr;
+            const Scalar from = kernel_.code[in.operands[0]].scalar;
+            if (from != Scalar::Bool && !is_float(from) && size_of(from) < size_of(in.scalar))
+                return {in.operands[0], {}};
         }
         for (int side = 0; side < 2 && in.op == Op::Add; ++side) {
             const Instruction& part = kernel_.code[in.operands[side]];
             if (part.op != Op::Splat) continue;
-            uniform.push_back(part.operands[0]);
-            return find_table(in.operands[1 - side], uniform);
+            Places places = places_of(in.operands[1 - side]);
+            places.uniform.push_back(part.operands[0]);
+            return places;
         }
-        return nullptr;
+        return {id, {}};
     }
 
-    /// Reading each index again, as a scalar, is quicker than taking it out of a vector.
-    std::string gather_by_table(const Instruction& in, const Instruction& table,
-                                const std::vector<int32_t>& uniform) {
-        const std::string element = type_name(in.scalar), index = type_name(table.scalar);
+    bool reads_input(const Instruction& in) const {
+        return in.op == Op::Load && kernel_.memories[in.memory].kind == Memory::Kind::Input;
+    }
+
+    bool is_table(const Instruction& in) const {
+        return reads_input(in) && kernel_.code[in.operands[0]].lanes == 1;
+    }
+
+    std::vector<std::string> lane_pointers(const Instruction& in, const Places& places) {
+        const Instruction& varying = kernel_.code[places.varying];
+        const std::string element = type_name(in.scalar), index = type_name(varying.scalar);
         auto step = [&](const std::string& type, const std::string& from, const std::string& by) {
             return define("getelementptr {}, ptr {}, {}", type, from, by);
         };
         std::string base = step(element, format("%m{}", in.memory), format("i64 {}", in.immediate));
-        for (int32_t id : uniform) base = step(element, base, values_[id].typed());
-        const std::string indices =
-            step(index, format("%m{}", table.memory), values_[table.operands[0]].typed());
-        Operand result{type_name(in.scalar, in.lanes), "poison"};
+        for (int32_t id : places.uniform) base = step(element, base, values_[id].typed());
+        // Reading each index again, as a scalar, is quicker than taking it out of a vector.
+        const std::string table = is_table(varying) ? step(index, format("%m{}", varying.memory),
+                                                           values_[varying.operands[0]].typed())
+                                                    : "";
+        std::vector<std::string> pointers;
         for (int lane = 0; lane < in.lanes; ++lane) {
-            const std::string at = step(index, indices, format("i64 {}", table.immediate + lane));
-            Operand offset{index, define("load {}, ptr {}", index, at)};
-            if (size_of(table.scalar) < 8)
-                offset = cast(is_signed(table.scalar) ? "sext" : "zext", offset, "i64");
-            const std::string value =
-                define("load {}, ptr {}", element, step(element, base, offset.typed()));
-            result.text =
-                define("insertelement {}, {} {}, i32 {}", result.typed(), element, value, lane);
+            Operand offset{
+                index,
+                table.empty()
+                    ? define("extractelement {}, i32 {}", values_[places.varying].typed(), lane)
+                    : define("load {}, ptr {}", index,
+                             step(index, table, format("i64 {}", varying.immediate + lane)))};
+            if (size_of(varying.scalar) < 8)
+                offset = cast(is_signed(varying.scalar) ? "sext" : "zext", offset, "i64");
+            pointers.push_back(step(element, base, offset.typed()));
         }
-        return result.text;
+        return pointers;
+    }
+
+    /// This gather, and those soon after it that read the next elements: 1, 2 or 4 in all.
+    std::vector<size_t> adjacent_gathers(const Instruction& in) const {
+        const int size = size_of(in.scalar);
+        const size_t most = size == 1 || size == 4 ? 4 : 2;
+        std::vector<size_t> run{id_};
+        if (!reads_input(in) || !std::has_single_bit(in.lanes) || in.lanes < 4) return run;
+        Instruction next = in;
+        next.immediate += 1;
+        for (size_t id = id_ + 1; id < kernel_.code.size() && run.size() < most; ++id) {
+            if (kernel_.code[id].op >= Op::Loop) break;
+            if (kernel_.code[id] != next) continue;
+            run.push_back(id);
+            next.immediate += 1;
+        }
+        run.resize(std::bit_floor(run.size()));
+        return run;
+    }
+
+    Operand load_lanes(Scalar scalar, const std::vector<std::string>& pointers) {
+        Operand result{type_name(scalar, count_of(pointers)), "poison"};
+        for (int lane = 0; lane < count_of(pointers); ++lane) {
+            const std::string value =
+                define("load {}, ptr {}, align 1", type_name(scalar), pointers[lane]);
+            result.text = define("insertelement {}, {} {}, i32 {}", result.typed(),
+                                 type_name(scalar), value, lane);
+        }
+        return result;
+    }
+
+    /// Each lane reads `count` narrow elements as one word.
+    std::vector<Operand> load_words(const Instruction& in, int count,
+                                    const std::vector<std::string>& pointers) {
+        const int size = size_of(in.scalar);
+        const Scalar word = count * size == 2 ? Scalar::U16 : Scalar::U32;
+        const Operand words = load_lanes(word, pointers);
+        std::vector<Operand> parts;
+        for (int part = 0; part < count; ++part) {
+            const std::string by = literal(word, in.lanes, [&](int) { return 8 * size * part; });
+            parts.push_back(cast("trunc", {words.type, define("lshr {}, {}", words.typed(), by)},
+                                 type_name(in.scalar, in.lanes)));
+        }
+        return parts;
+    }
+
+    /// Each lane reads a short vector. They are laid out so that the shuffles that part them stay
+    /// within each 16 bytes, where they are cheap.
+    std::vector<Operand> load_runs(const Instruction& in, int count,
+                                   const std::vector<std::string>& pointers) {
+        const int group = 16 / size_of(in.scalar), each = group / count;
+        auto join = [&](auto& self, int which, int first, int length) -> Operand {
+            const std::string type = type_name(in.scalar, length * count);
+            if (length == 1) {
+                const int lane = first / each * group + which * each + first % each;
+                return {type, define("load {}, ptr {}, align 1", type, pointers[lane])};
+            }
+            const Operand low = self(self, which, first, length / 2),
+                          high = self(self, which, first + length / 2, length / 2);
+            return {type, shuffle(low, high.text, length * count, std::identity())};
+        };
+        std::vector<Operand> parts;
+        for (int which = 0; which < count; ++which)
+            parts.push_back(join(join, which, 0, in.lanes / count));
+        for (int round = 1; round < count; round *= 2) {
+            const std::vector<Operand> mixed = parts;
+            for (int which = 0; which < count; ++which) {
+                const int first = 2 * which % count, odd = 2 * which / count;
+                parts[which].text =
+                    shuffle(mixed[first], mixed[first + 1].text, in.lanes, [&](int lane) {
+                        const int from = 2 * (lane % group) + odd;
+                        return from / group * in.lanes + lane / group * group + from % group;
+                    });
+            }
+        }
+        return parts;
+    }
+
+    /// Gives nothing where LLVM's own gather is as good.
+    std::string gather_by_lanes(const Instruction& in) {
+        if (auto done = gathered_.extract(id_)) return done.mapped();
+        const Places places = places_of(in.operands[0]);
+        const std::vector<size_t> run = adjacent_gathers(in);
+        const int count = count_of(run);
+        if (count == 1 && !is_table(kernel_.code[places.varying])) return {};
+        const std::vector<std::string> pointers = lane_pointers(in, places);
+        if (count == 1) return load_lanes(in.scalar, pointers).text;
+        const std::vector<Operand> parts = size_of(in.scalar) < 4 ? load_words(in, count, pointers)
+                                                                  : load_runs(in, count, pointers);
+        for (int later = 1; later < count; ++later) gathered_[run[later]] = parts[later].text;
+        return parts[0].text;
     }
 
     std::string access(const Instruction& in) {
         if (in.op == Op::Load && source(0).lanes > 1) {
-            std::vector<int32_t> uniform;
-            if (const Instruction* table = find_table(in.operands[0], uniform))
-                return gather_by_table(in, *table, uniform);
+            if (std::string lanes = gather_by_lanes(in); !lanes.empty()) return lanes;
         }
         const std::string element = type_name(in.scalar), type = type_name(in.scalar, in.lanes);
         const std::string pointer = vector_of("ptr", source(0).lanes);
@@ -472,6 +572,7 @@ private:
     const Kernel& kernel_;
     const RoutineFinder& find_routine_;
     std::vector<Operand> values_;
+    std::map<size_t, std::string> gathered_;  // results that an earlier gather has read too
     std::vector<size_t> open_;
     std::set<std::string> declarations_;
     std::string entry_, body_;

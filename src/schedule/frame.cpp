@@ -33,8 +33,10 @@ Scalar index_scalar(const Body& body, const std::vector<Slot>& slots, const Targ
 
 Frame::Frame(const Body& of, const std::vector<Slot>& slots, const Target& target, int threads)
     : body(of), builder(target, index_scalar(of, slots, target), threads), slots_(slots) {
-    for (const Term& term : body.terms)
+    for (const Term& term : body.terms) {
         if (term.kind == Term::Kind::Window || term.is_unrolled) fixed_ |= set_of(term.axes);
+        if (term.kind == Term::Kind::Gather) gathered_ |= set_of(term.axes);
+    }
 }
 
 Value Frame::argument(Scalar scalar, Binding binding) {
@@ -60,7 +62,9 @@ Index Frame::extent(int axis) {
 Index Frame::stride(int axis, int64_t step) {
     if (std::abs(step) <= ((fixed_ & only(axis)) != 0 ? 128 : 4)) return step;
     const int64_t factor = builder.target().has_thread_groups && step % 4 == 0 ? 4 : 1;
-    return shared({Stride, axis, step}, {.number = step / factor}) * factor;
+    // Each gather has axes of its own, and those of one array must be seen to move alike.
+    const int owner = (gathered_ & only(axis)) != 0 ? -1 : axis;
+    return shared({Stride, owner, step}, {.number = step / factor}) * factor;
 }
 
 Index Frame::steps(const Affine& position, const Point& point) {
@@ -72,6 +76,23 @@ Index Frame::steps(const Affine& position, const Point& point) {
     return sum;
 }
 
+// Vectors multiply 32 bits much faster than 64, so gathered axes are summed in that width.
+Index Frame::narrow_steps(const Affine& position, const Point& point) {
+    Point even = point;
+    Value gathered = builder.integer(Scalar::S32, 0);
+    bool multiplies = false;
+    for (int axis = 0; axis < count_of(position.steps); ++axis) {
+        if (position.step(axis) == 0 || point[axis].is_even(builder)) continue;
+        const Index step = stride(axis, position.step(axis));
+        multiplies = multiplies || !step.is_constant();
+        even[axis] = point[axis].constant();
+        gathered = gathered + (point[axis] - even[axis]).value(builder, Scalar::S32) *
+                                  step.value(builder, Scalar::S32);
+    }
+    if (!multiplies) return steps(position, point);
+    return steps(position, even) + Index(convert(gathered, builder.index_scalar()));
+}
+
 Index Frame::at(const Affine& position, const Point& point) {
     const Index moving = steps(position, point);
     if (std::abs(position.offset) <= 1) return moving + position.offset;
@@ -79,7 +100,7 @@ Index Frame::at(const Affine& position, const Point& point) {
 }
 
 Index Frame::address(int slot, const Affine& position, const Point& point) {
-    Index moving = steps(position, point);
+    Index moving = slots_[slot].is_wide ? steps(position, point) : narrow_steps(position, point);
     if (position.offset == 0 && !slots_[slot].is_offset) return moving;
     const bool in_quads = builder.target().has_thread_groups && position.offset % 4 == 0;
     const Binding binding{in_quads ? Source::Quads : Source::Offset, slot, position.offset};

@@ -47,12 +47,14 @@ private:
     Value argument(ir::Scalar scalar, Binding binding);
     Index stride(int axis, int64_t step);
     Index steps(const Affine& position, const Point& point);
+    Index narrow_steps(const Affine& position, const Point& point);
 
     /// Arguments with the same key are one argument.
     Index shared(std::array<int64_t, 3> key, Binding binding);
 
     const std::vector<Slot>& slots_;
     AxisSet fixed_ = 0;  // axes whose extents are compiled in
+    AxisSet gathered_ = 0;
     std::vector<Binding> buffers_, arguments_;
     std::map<int, int> memories_;
     std::map<int, ir::Element> constants_;

@@ -10,6 +10,23 @@ namespace flashover::schedule {
 using ir::Element;
 using Kind = Term::Kind;
 
+namespace {
+
+/// A small step forward stays apart from the rest, so that neighbouring gathers are seen to be so.
+Index as_index(Value value) {
+    ir::Builder& builder = value.builder();
+    const ir::Instruction sum = builder.instruction(value);
+    if (sum.op == ir::Op::Add && is_signed(sum.scalar)) {
+        const ir::Instruction* step = &builder.instruction(sum.operands[1]);
+        if (step->op == ir::Op::Splat) step = &builder.instruction(step->operands[0]);
+        if (const int64_t by = step->immediate; step->op == ir::Op::Constant && by > 0 && by < 16)
+            return as_index({&builder, sum.operands[0]}) + by;
+    }
+    return Index(convert(value, builder.index_scalar()));
+}
+
+}  // namespace
+
 Block spread(const Block& block, int axis, const std::vector<Index>& positions) {
     Block all;
     for (const Index& position : positions) {
@@ -124,7 +141,7 @@ Values Tracer::gather(const Term& term, Block block) {
     for (size_t place = 0; place < term.axes.size(); ++place) {
         const Values indices = evaluate(term.operands[place + 1], block);
         for (size_t i = 0; i < block.size(); ++i)
-            block[i][term.axes[place]] = Index(convert(indices[i].real, builder.index_scalar()));
+            block[i][term.axes[place]] = as_index(indices[i].real);
     }
     return evaluate(term.operands[0], block);
 }

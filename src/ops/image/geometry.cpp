@@ -3,7 +3,8 @@
 #include "base/error.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/image/neighbours.hpp"
-#include "ops/shape/shape.hpp"
+#include "ops/shape/along.hpp"
+#include "plan/collective.hpp"
 #include "plan/evaluate.hpp"
 #include "plan/views.hpp"
 
@@ -33,14 +34,6 @@ DType position_type(const Array& image, const Shape& size) {
                                                                                      : DType::F32;
 }
 
-/// In a type whose values can be blended, if `how` blends them.
-Array to_blendable(const Array& image, Interpolation how) {
-    Array x = with_rank(image, 2);
-    if (how <= Interpolation::Lower || (is_floating(x.type()) && x.type() != DType::F16)) return x;
-    const bool is_wide = size_of(x.type()) >= 4 && x.device().target.has_doubles;
-    return cast(x, is_wide ? DType::F64 : DType::F32);
-}
-
 /// A cubic overshoots, and a plain cast would wrap that round in a narrow integer.
 Array from_blended(const Array& x, DType type) {
     static constexpr Function saturate{
@@ -55,13 +48,55 @@ Array from_blended(const Array& x, DType type) {
     return is_narrow ? combine(saturate, type, {x}) : cast(x, type);
 }
 
-/// Each position is a line along its own axis, so the axes can take turns.
-Array sample_separably(const Array& image, const Positions& lines, Interpolation how) {
-    Array x = to_blendable(image, how);
-    // Reads along axis 0 are scattered, so they come when there are fewer columns.
-    const int first = lines[1].elements() < x.extent(1) ? 1 : 0;
-    for (int axis : {first, 1 - first}) x = sample(x, {axis}, {lines[axis]}, how);
-    return from_blended(x, image.type());
+/// Each position is a line along its own axis, so the axes can take turns. Reads along axis 0 are
+/// scattered, so they come where there are fewer columns.
+Array sample_in_turns(const Array& x, const Positions& lines, Interpolation how, int first) {
+    const Array half = sample(x, {first}, {lines[first]}, how);
+    return from_blended(sample(half, {1 - first}, {lines[1 - first]}, how), x.type());
+}
+
+/// The columns that a strip of the result reads, with room for any rounding of their positions.
+Slice columns_under(const Slice& strip, const Grid& across, int64_t columns) {
+    const double from = across.start + across.step * static_cast<double>(strip.first),
+                 to = from + across.step * static_cast<double>(strip.count - 1);
+    auto within = [&](double place) {
+        return static_cast<int64_t>(
+            std::fmin(std::fmax(place, 0), static_cast<double>(columns - 1)));
+    };
+    const int64_t first = within(std::fmin(from, to) - 3);
+    return {first, within(std::fmax(from, to) + 4) - first + 1};
+}
+
+/// `across` describes the second line. A large image goes a strip at a time, so that what lies
+/// between the turns stays in the cache.
+Array sample_separably(const Array& image, const Positions& lines, const Grid& across,
+                       Interpolation how) {
+    const Array x = with_rank(image, 2);
+    const bool spreads = std::abs(across.step) < 1;
+    if (how <= Interpolation::Lower || (how <= Interpolation::Cosine && !spreads))
+        return from_blended(sample(x, {0, 1}, {lines[0], lines[1]}, how), x.type());
+
+    Shape shape = x.shape();
+    for (int axis : {0, 1}) shape[axis] = lines[axis].elements();
+    const int64_t between =
+        spreads ? elements(shape) / shape[1] * x.extent(1) : x.elements() / x.extent(1) * shape[1];
+    const int64_t cache_bytes = x.device().target.streaming_bytes;
+    const int64_t strips =
+        cache_bytes > 0 ? between * size_of(blended_type(x)) / (cache_bytes / 8) : 1;
+    if (strips < 3 || shape[1] < 32) return sample_in_turns(x, lines, how, spreads ? 0 : 1);
+
+    plan::evaluate(std::array{x, lines[0], lines[1]});
+    Array result = plan::allocate(x.device(), x.type(), shape);
+    const int64_t width = std::max<int64_t>(divide_up(shape[1], strips), 16);
+    for (int64_t first = 0; first < shape[1]; first += width) {
+        const Slice strip{first, std::min(width, shape[1] - first)},
+            under = columns_under(strip, across, x.extent(1));
+        const Array own = subtract(slice_along(lines[1], 1, strip),
+                                   like(lines[1], static_cast<double>(under.first)));
+        assign(result, {{0, shape[0]}, strip},
+               sample_in_turns(slice_along(x, 1, under), {lines[0], own}, how, spreads ? 0 : 1));
+    }
+    return result;
 }
 
 Array zero_outside(const Array& values, const Array& image, const Positions& at, Interpolation how,
@@ -83,7 +118,7 @@ Array zero_outside(const Array& values, const Array& image, const Positions& at,
 Array warp_within(const Array& image, const Projection& source, const Shape& size,
                   Interpolation how, double margin) {
     check_sizes(image, size);
-    const Array x = to_blendable(image, how);
+    const Array x = with_rank(image, 2);
     const Shape& batches = source.coefficients[0].shape();
     Shape shape = x.shape();
     std::ranges::copy(size, shape.begin());
@@ -121,7 +156,8 @@ Array resize(const Array& image, int64_t rows, int64_t columns, Interpolation ho
         const Array after = plan::constant(image.device(), Number::integer(DType::S64, size[axis]));
         return combine(ratio, position_type(image, size), {index, before, after});
     };
-    return sample_separably(image, {line(0), line(1)}, how);
+    const double step = static_cast<double>(image.extent(1)) / static_cast<double>(columns);
+    return sample_separably(image, {line(0), line(1)}, {1, 0, step}, how);
 }
 
 Array stretch(const Array& image, const std::array<Grid, 2>& grids, const Shape& size,
@@ -132,7 +168,8 @@ Array stretch(const Array& image, const std::array<Grid, 2>& grids, const Shape&
         const Array index = cast(count_along(image, axis, size[axis]), position_type(image, size));
         lines[axis] = add(multiply(index, like(index, step)), like(index, start));
     }
-    return zero_outside(sample_separably(image, lines, how), image, lines, how, rounding_margin);
+    const Array values = sample_separably(image, lines, grids[grids[0].axis == 1 ? 0 : 1], how);
+    return zero_outside(values, image, lines, how, rounding_margin);
 }
 
 Projection Projection::of(const Array& matrix) {

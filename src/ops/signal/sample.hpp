@@ -14,10 +14,13 @@ enum class Interpolation {
     Spline,  // Catmull-Rom: half that difference
 };
 
+/// Floats that have room for the digits of the elements: at least f32.
+DType blended_type(const Array& x);
+
 /// Reads `x` at real, floating `positions`, one array for each of `axes`. Element i lies at i, and
 /// the edges repeat for ever; any position is safe to read, NaN included. The positions broadcast
-/// with each other and with the other axes of `x`. Nearest and Lower keep any type. The rest need a
-/// floating `x`, and keep that.
+/// with each other and with the other axes of `x`. Nearest and Lower keep any type. The rest give
+/// blended_type().
 Array sample(const Array& x, const Axes& axes, const plan::Operands& positions, Interpolation how);
 
 /// Where the elements of an array lie along one axis.

@@ -53,9 +53,10 @@ Array running_totals(const Array& x, int axis, int64_t length) {
     apart.shape[axis] = count;
     const Shape shape = apart.shape;
     apart.add(length / step, axis, step);
-    const Array most = reshape(sum(plan::view(parts, apart), {parts.rank()}), shape);
+    Array most = reshape(sum(plan::view(parts, apart), {parts.rank()}), shape);
     if (rest == 0) return most;
-    return add(most, running_totals(slice_along(x, axis, {length - rest, count + rest - 1}), axis, rest));
+    return add(most,
+               running_totals(slice_along(x, axis, {length - rest, count + rest - 1}), axis, rest));
 }
 
 /// An image with a window at every pixel, and a pattern of the windows' size.
