@@ -1,14 +1,10 @@
-// The parts beneath the operations: the kernel language, the caches and the layering.
+// The parts beneath the operations: the kernel language and the layering.
 #include "api/c/boundary.hpp"
-#include "backends/backends.hpp"
-#include "base/files.hpp"
 #include "harness/values.hpp"
 #include "ir/builder.hpp"
 #include "ir/interpreter.hpp"
-#include "runtime/disk_cache.hpp"
 
-#include <unistd.h>
-
+#include <filesystem>
 #include <flashover.h>
 #include <fstream>
 #include <map>
@@ -70,34 +66,6 @@ TEST(Layout, ReshapesOnlyWhereStridesAllow) {
     EXPECT_EQ(pitched.reshaped({2, 2, 6}).value_or(Layout()).strides, (Shape{1, 2, 6}));
     EXPECT_FALSE(pitched.reshaped({12, 2}));
     EXPECT_EQ(pitched.span(), (Interval{5, 38}));
-}
-
-TEST(DiskCache, DamageAndStrangersOnlyCostACompilation) {
-    const std::string before = runtime::cache_directory();
-    const fs::path folder =
-        fs::temp_directory_path() / ("flashover-cache-" + std::to_string(getpid()));
-    runtime::set_cache_directory(folder, true);
-    runtime::write_cached("key", "binary");
-    EXPECT_EQ(runtime::read_cached("key"), "binary");
-    EXPECT_EQ(runtime::read_cached("other"), std::nullopt);
-
-    fs::permissions(folder, fs::perms::all);
-    EXPECT_EQ(runtime::read_cached("key"), std::nullopt);
-    fs::permissions(folder, fs::perms::owner_all);
-    const fs::path entry = *fs::directory_iterator(folder);
-    replace_file(entry, read_file(entry) + "!");
-    EXPECT_EQ(runtime::read_cached("key"), std::nullopt);
-
-    // A second device stands in for a second process.
-    for (int compilations : {1, 0}) {
-        static auto* const devices = new backends::Devices;
-        const harness::Using device(*devices->emplace_back(backends::find_cpu_devices()[0]));
-        const dim_t start = af::getStatistics().compilations;
-        EXPECT_EQ(af::sum<float>(af::range(100)), 4950);
-        EXPECT_EQ(af::getStatistics().compilations - start, compilations);
-    }
-    runtime::set_cache_directory(before, true);
-    fs::remove_all(folder);
 }
 
 TEST(Backend, TheDefaultIsNeverOpenClOnACpu) {
