@@ -2,6 +2,7 @@
 
 #include "runtime/device.hpp"
 #include "runtime/disk_cache.hpp"
+#include "runtime/process.hpp"
 #include "runtime/thread_pool.hpp"
 #include "runtime/trace.hpp"
 
@@ -14,6 +15,7 @@
 namespace flashover::runtime {
 
 std::shared_ptr<Executable> KernelCache::build(const ir::Kernel& kernel) {
+    const CompilerUse use;
     const auto start = std::chrono::steady_clock::now();
     if (tracing().ir) report(to_string(kernel));
     verify(kernel);

@@ -7,6 +7,7 @@
 #include "runtime/thread_pool.hpp"
 
 #include <fmt/core.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -40,9 +41,15 @@ public:
     }
 
 private:
+    /// Not `thread_local`, which `exit` destroys before the globals that may still launch kernels.
     static void* scratch() {
-        thread_local const auto own = std::make_unique<Scratch>();
-        return own.get();
+        static const pthread_key_t key = [] {
+            pthread_key_t made = 0;
+            pthread_key_create(&made, [](void* own) { delete static_cast<Scratch*>(own); });
+            return made;
+        }();
+        if (pthread_getspecific(key) == nullptr) pthread_setspecific(key, new Scratch);
+        return pthread_getspecific(key);
     }
 
     cpu::LinkedKernel linked_;

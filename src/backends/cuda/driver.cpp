@@ -1,11 +1,14 @@
 #include "backends/cuda/driver.hpp"
 
 #include "base/error.hpp"
+#include "runtime/process.hpp"
 
 namespace flashover::backends::cuda {
 
 const Driver& driver() {
     static const auto* const only = new Driver;
+    static const runtime::DriverOwner owner;
+    owner.require("CUDA");
     return *only;
 }
 

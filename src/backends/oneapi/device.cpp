@@ -4,15 +4,22 @@
 #include "backends/opencl/driver.hpp"
 #include "base/error.hpp"
 #include "emit/c.hpp"
+#include "runtime/process.hpp"
 
 #include <algorithm>
 
 namespace flashover::backends {
 namespace {
 
+void require_own_driver() {
+    static const runtime::DriverOwner owner;
+    owner.require("SYCL");
+}
+
 /// Turns the plug-in's exceptions into errors.
 template <typename Call>
 auto checked(Call call) {
+    require_own_driver();
     try {
         return call();
     } catch (const std::bad_alloc&) {
