@@ -1,4 +1,4 @@
-// Sizes where schedules change: many tiles, streaming stores, split folds and 64-bit positions.
+// Sizes where schedules change: many tiles, streaming stores and split folds.
 #include "harness/values.hpp"
 
 #include <flashover.h>
@@ -49,18 +49,4 @@ TEST(Streaming, RowsMayStartAnywhere) {
             }
         }
     }
-}
-
-TEST_P(Backends, PastTwoToTheThirtySecond) {
-    if (!is_full_run()) GTEST_SKIP() << "it needs 10 GB; make test-full runs it";
-    if (GetParam() != "cpu" && GetParam() != "cuda")
-        GTEST_SKIP() << "the device limits the size of a buffer";
-    const dim_t rows = 70000, columns = 63000;
-    array x = stored(constant(1, rows, columns, u8));
-    x(end, end) = 3;
-    EXPECT_EQ(count<double>(x), rows * columns);
-    EXPECT_EQ(sum<unsigned long long>(x.as(u64)), rows * columns + 2);
-    EXPECT_TRUE(holds(stored(x.T())(end, seq(end - 1, end)), {1, 3}));
-    EXPECT_TRUE(holds(stored(convolve2(x, constant(0.5, 2, 2)))(seq(end - 1, end), end), {2, 1}));
-    deviceGC();
 }

@@ -50,6 +50,9 @@ public:
     void want(Node& node) { wanted_.push_back(walk_.add(node)); }
     bool has_work() const { return !wanted_.empty(); }
 
+    /// Planning takes longer than linear time, so very many arrays are evaluated in batches.
+    bool is_full() const { return walk_.nodes.size() >= 2048; }
+
     void send(Node& value, Node& destination) {
         source_ = walk_.add(value);
         walk_.add(destination);
@@ -68,7 +71,7 @@ public:
         gather(device);
         std::shared_ptr<const Plan> plan = plans().find(key_);
         const std::optional<Program> program = plan ? std::nullopt : std::optional(copy_program());
-        for (const auto& [place, node] : held_) node->was_computed |= !is_first_pass_;
+        for (const Held& held : held_) held.node->was_computed |= !is_first_pass_;
         lock.unlock();
 
         if (program) {
@@ -77,17 +80,23 @@ public:
             plans().insert(key_, plan);
         }
         Axes kept;
-        for (const auto& [place, node] : held_)
-            if (plan->slot_of(place) >= 0) kept.push_back(plan->slot_of(place));
+        for (const Held& held : held_)
+            if (const int slot = plan->slot_of(held.place); slot >= 0) kept.push_back(slot);
         auto buffers = plan->run({inputs_.data(), inputs_.size()},
                                  {constants_.data(), constants_.size()}, kept);
-        for (const auto& [place, node] : held_) {
-            if (const int slot = plan->slot_of(place); slot >= 0)
-                publish(*node, std::make_shared<graph::Storage>(std::move(buffers[slot])));
+        for (const Held& held : held_) {
+            if (const int slot = plan->slot_of(held.place); slot >= 0)
+                publish(held, std::make_shared<graph::Storage>(std::move(buffers[slot])));
         }
     }
 
 private:
+    struct Held {
+        int place;
+        bool was_stored;
+        std::shared_ptr<Node> node;
+    };
+
     bool is_wanted(int place) const { return std::ranges::find(wanted_, place) != wanted_.end(); }
 
     template <typename List>
@@ -116,7 +125,7 @@ private:
             // A held node that stays lazy would repeat the folds beneath it, so small ones are
             // kept.
             const bool is_summary = operation.kind == Kind::Fold && elements(node.shape) <= 1024;
-            if (is_held || is_summary) held_.emplace_back(place, node.shared_from_this());
+            if (is_held || is_summary) held_.push_back({place, node.is_stored(), node.shared_from_this()});
             // Work that an earlier plan did too is stored at the first node above it that is held.
             bool repeats = node.was_computed && !node.is_stored();
             for (const auto& operand : node.operands)
@@ -192,11 +201,14 @@ private:
         return program;
     }
 
-    static void publish(Node& node, std::shared_ptr<graph::Storage> storage) {
+    static void publish(const Held& held, std::shared_ptr<graph::Storage> storage) {
+        Node& node = *held.node;
         // Declared first, so that what the node lets go of is freed outside the lock.
         decltype(node.operands) operands;
         std::shared_ptr<graph::Storage> before;
         const std::lock_guard lock(graph::mutex());
+        // Another thread was quicker, and may have given the user the address of its result.
+        if (node.is_stored() && !held.was_stored) return;
         operands = std::move(node.operands);
         node.operands.clear();
         before = node.detach();
@@ -212,22 +224,26 @@ private:
     Key key_;
     SmallVector<Input, 8> inputs_;
     SmallVector<Number, 8> constants_;
-    SmallVector<std::pair<int, std::shared_ptr<Node>>> held_;
+    SmallVector<Held> held_;
 };
 
 void store(std::span<const Array> arrays, bool even_if_stored) {
+    SmallVector<const runtime::Device*, 2> done;
     for (auto first = arrays.begin(); first != arrays.end(); ++first) {
-        auto is_alongside = [&](const Array& array) { return &array.device() == &first->device(); };
-        if (std::any_of(arrays.begin(), first, is_alongside)) continue;
-        std::unique_lock lock(graph::mutex());
-        Evaluation evaluation;
-        for (const Array& array : std::span(first, arrays.end())) {
-            Node& node = *array.node();
-            if (is_alongside(array) && !array.is_empty() &&
-                (even_if_stored || !node.is_stored() || !is_plain(node)))
-                evaluation.want(node);
+        const runtime::Device* const device = &first->device();
+        if (std::ranges::find(done, device) != done.end()) continue;
+        done.push_back(device);
+        for (auto next = first; next != arrays.end();) {
+            std::unique_lock lock(graph::mutex());
+            Evaluation evaluation;
+            for (; next != arrays.end() && !evaluation.is_full(); ++next) {
+                Node& node = *next->node();
+                if (&node.device == device && !next->is_empty() &&
+                    (even_if_stored || !node.is_stored() || !is_plain(node)))
+                    evaluation.want(node);
+            }
+            if (evaluation.has_work()) evaluation.run(lock);
         }
-        if (evaluation.has_work()) evaluation.run(lock);
     }
 }
 
