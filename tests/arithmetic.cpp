@@ -16,12 +16,28 @@ Table samples(Random& random, dtype type) {
     const std::vector<double> special{0.0, -0.0,  1,    -1,    0.5,    2,     3,
                                       Inf, -Inf,  NaN,  1e-40, -1e-40, 3e38,  88.7,
                                       89,  -87.4, -103, -110,  710,    1e-310};
-    return {dim4(2003), type, [&](const Place& at) {
+    return {dim4(is_full_run() ? 200003 : 4003), type, [&](const Place& at) {
                 if (at[0] < std::ssize(special)) return special[at[0]];
+                if (at[0] % 3 == 0) {
+                    const uint64_t bits = random();
+                    return type == f64 ? std::bit_cast<double>(bits)
+                                       : std::bit_cast<float>(static_cast<uint32_t>(bits));
+                }
                 const double unit = static_cast<double>(random() >> 11) * 0x1p-52 - 1;
                 return std::ldexp(unit, static_cast<int>(between(random, at[0] % 4 == 0 ? -30 : 0,
                                                                  at[0] % 2 == 0 ? 7 : 2)));
             }};
+}
+
+/// Within `ulps` of the exact values, and with the right sign at every zero.
+testing::AssertionResult is_near(const array& actual, const Table& exact, double ulps) {
+    const Table found(actual);
+    for (size_t i = 0; i < found.values.size(); ++i) {
+        const double ours = found.values[i].real(), wanted = exact.values[i].real();
+        if (ours == 0 && wanted == 0 && std::signbit(ours) != std::signbit(wanted))
+            return testing::AssertionFailure() << "element " << i << " is the wrong zero";
+    }
+    return same(actual, exact.upload(), ulps);
 }
 
 struct Function {
@@ -103,31 +119,40 @@ TEST_P(Backends, MathsFunctionsKeepTheirBounds) {
                 return static_cast<double>(function.exact(x[at].real()));
             });
             const double ulps = GetParam() == "opencl" && function.ulps > 1 ? 16 : function.ulps;
-            EXPECT_TRUE(same(function.ours(x.upload()), exact.upload(), ulps)) << function.name;
+            EXPECT_TRUE(is_near(function.ours(x.upload()), exact, ulps)) << function.name << " of type " << type;
         }
     }
 }
 
 TEST_P(Backends, FunctionsOfTwo) {
-    const Table x = samples(random, f32);
-    const Table y(x.dims, f32,
-                  [&](const Place& at) { return x[{at[0] * 7 % (at[0] < 20 ? 20 : 2003)}]; });
-    auto expect = [&](const array& actual, double (*exact)(double, double), double ulps) {
-        EXPECT_TRUE(same(
-            actual,
-            Table(x.dims, f32, [&](const Place& at) { return exact(x[at].real(), y[at].real()); })
-                .upload(),
-            ulps));
-    };
-    const array a = x.upload(), b = y.upload();
-    expect(
-        a / b, [](double p, double q) { return p / q; }, 0);
-    expect(a % b, std::fmod, 0);
-    expect(rem(a, b), std::remainder, 1);
-    expect(max(a, b), std::fmax, 1);
-    expect(hypot(a, b), std::hypot, 4);
-    expect(atan2(a, b), std::atan2, 6);
-    expect(pow(a, b), std::pow, 16);
+    for (const dtype type : {f32, f64}) {
+        if (!sampled()) continue;
+        // Every pair of the special values comes first.
+        const Table pool = samples(random, type);
+        const Table x(pool.dims, type,
+                      [&](const Place& at) { return pool[{at[0] < 400 ? at[0] / 20 : at[0]}]; });
+        const Table y(pool.dims, type, [&](const Place& at) {
+            return pool[{at[0] < 400 ? at[0] % 20 : between(random, 0, pool.dims[0] - 1)}];
+        });
+        auto exactly = [&](Real (*function)(Real, Real)) {
+            return Table(x.dims, type, [&](const Place& at) {
+                return static_cast<double>(function(x[at].real(), y[at].real()));
+            });
+        };
+        // A long double's quotient would be rounded twice.
+        auto divide = [](Real p, Real q) -> Real {
+            return static_cast<double>(p) / static_cast<double>(q);
+        };
+        const array a = x.upload(), b = y.upload();
+        SCOPED_TRACE(type);
+        EXPECT_TRUE(is_near(a / b, exactly(divide), 0));
+        EXPECT_TRUE(is_near(a % b, exactly(std::fmod), 0));
+        EXPECT_TRUE(is_near(rem(a, b), exactly(std::remainder), 1));
+        EXPECT_TRUE(same(max(a, b), exactly(std::fmax).upload(), 1));
+        EXPECT_TRUE(is_near(hypot(a, b), exactly(std::hypot), 4));
+        EXPECT_TRUE(is_near(atan2(a, b), exactly(std::atan2), 6));
+        EXPECT_TRUE(is_near(pow(a, b), exactly(std::pow), 16));
+    }
 }
 
 TEST_P(Backends, OtherFunctions) {
