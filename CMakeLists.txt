@@ -24,8 +24,7 @@ add_compile_options(
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread;-Wno-stringop-overflow;-Wno-array-bounds>"
   "$<$<BOOL:${FLASHOVER_WARNINGS_AS_ERRORS}>:-Werror>")
 if(FLASHOVER_SANITIZE)
-  add_compile_options(-fsanitize=${FLASHOVER_SANITIZE} -fno-sanitize-recover=all -g1)
-  add_link_options(-fsanitize=${FLASHOVER_SANITIZE})
+  include(cmake/sanitizers.cmake)
 endif()
 
 find_package(Boost 1.74 CONFIG REQUIRED)

@@ -8,7 +8,7 @@ CMAKE_OPTIONS ?=
 
 LIBRARY_PACKAGES = g++ cmake ninja-build libboost-dev libfmt-dev libjpeg-dev libpng-dev zlib1g-dev \
 	opencl-c-headers libllvm16 libopenblas0 libgtest-dev liblapacke-dev libfftw3-dev libtiff-dev \
-	libclblast-dev libcairo2-dev libsdl2-dev pkg-config
+	libclblast-dev libvkfft-dev libcairo2-dev libsdl2-dev pkg-config
 TEST_PACKAGES = ocl-icd-libopencl1 pocl-opencl-icd xvfb xauth dpkg-dev file git
 LINT_PACKAGES = clang-format-16 clang-22 clang-tidy-22 python3-venv
 
@@ -18,7 +18,8 @@ TOOLS = build/tools
 PYTHON_TESTS = build/python
 WITH_PYTHON = -DFLASHOVER_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/$(PYTHON_TESTS)/bin/python
 
-.PHONY: library configure demo test test-full install package bench lint format clean
+.PHONY: library configure demo test test-full test-long test-install test-memory test-threads \
+	install package bench lint format clean
 
 library: configure
 	cmake --build $(BUILD) -j $(JOBS) --target flashover_libraries
@@ -40,12 +41,33 @@ test: $(PYTHON_TESTS)/ready
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
 
 test-full: test
-	FLASHOVER_TEST_FULL=1 ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
+	$(MAKE) -j1 test-long test-install test-memory test-threads
+
+test-long:
+	@scripts/install-packages $(TEST_PACKAGES) oclgrind qemu-user
+	@$(MAKE) --no-print-directory configure
+	cmake --build $(BUILD) -j $(JOBS) --target tests
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure -C Long -L long
+
+test-install: library
 	tests/install/run $(BUILD)
 	tests/install/python
-	$(MAKE) BUILD=build/sanitize CMAKE_OPTIONS=-DFLASHOVER_SANITIZE=address,undefined configure
-	cmake --build build/sanitize -j $(JOBS) --target tests
-	ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure -R '^(cpu|host)$$'
+
+test-memory: SANITIZE = -DFLASHOVER_SANITIZE=address,undefined
+test-memory: GROUPS = cpu|host
+test-threads: SANITIZE = -DFLASHOVER_SANITIZE=thread -DFLASHOVER_TESTS=threads -DFLASHOVER_WINDOW=OFF
+test-threads: GROUPS = cpu|simulated_gpu|host
+
+# Clang instruments code in about half the time that GCC takes.
+test-memory test-threads: export CCACHE_DEPEND = 1
+test-memory test-threads: export CCACHE_SLOPPINESS = pch_defines,time_macros
+test-memory test-threads:
+	@scripts/install-packages $(TEST_PACKAGES) clang-22 libclang-rt-22-dev llvm-22
+	@$(MAKE) --no-print-directory configure BUILD=build/$@ CMAKE_OPTIONS="$(SANITIZE) \
+		-DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_COMPILER=clang++-22 -DFLASHOVER_CUB=OFF \
+		-DCMAKE_CXX_COMPILER_LAUNCHER=$(shell command -v ccache)"
+	cmake --build build/$@ -j $(JOBS) --target tests
+	FLASHOVER_TEST_NO_NVRTC=1 ctest --test-dir build/$@ -j $(JOBS) --output-on-failure -R '^($(GROUPS))$$'
 
 install: library
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
@@ -60,7 +82,7 @@ bench: configure $(if $(PYTHON),,$(PEERS)/ready)
 	cmake --build $(BUILD) -j $(JOBS) --target workloads
 	$(if $(filter cpu,$(BACKEND)),LD_PRELOAD="libtcmalloc_minimal.so.4 libsleef.so.3") \
 		$(or $(PYTHON),$(PEERS)/bin/python) bench/compare.py --backend $(BACKEND) \
-		$(BUILD)/bench/workloads $(WORKLOADS)
+		$(if $(DEVICE),--device $(DEVICE)) $(BUILD)/bench/workloads $(WORKLOADS)
 
 build/peers-%/ready: bench/peers/requirements-%.txt
 	@scripts/install-packages python3-venv python3-dev

@@ -1,18 +1,27 @@
 find_package(GTest REQUIRED)
 
-file(GLOB test_sources CONFIGURE_DEPENDS *.cpp harness/*.cpp)
+set(FLASHOVER_TESTS "*" CACHE STRING "Which files of tests to build, as a pattern without .cpp")
+file(GLOB test_sources CONFIGURE_DEPENDS ${FLASHOVER_TESTS}.cpp harness/*.cpp)
 add_executable(tests ${test_sources})
 target_include_directories(tests PRIVATE .)
 target_include_directories(tests SYSTEM PRIVATE ${OPENCL_HEADERS})
 set_source_files_properties(engine.cpp PROPERTIES
   COMPILE_DEFINITIONS SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
-target_compile_options(tests PRIVATE -O1)
+target_compile_options(tests PRIVATE $<$<NOT:$<CONFIG:Sanitize>>:-O1>)
 target_link_libraries(tests PRIVATE flashover_objects GTest::gtest_main)
 target_precompile_headers(tests PRIVATE <complex> <functional> <random> <gtest/gtest.h>)
 
+# The tests that match `filter`, run UNDER another command if one is given. A LONG group runs only
+# with `ctest -C Long`.
 function(add_test_group name filter)
-  add_test(NAME ${name} COMMAND tests --gtest_filter=${filter} --gtest_brief=1)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 7200
+  cmake_parse_arguments(PARSE_ARGV 2 group LONG "" UNDER)
+  if(group_LONG)
+    set(only CONFIGURATIONS Long)
+    set(label long)
+  endif()
+  add_test(NAME ${name} ${only}
+    COMMAND ${group_UNDER} $<TARGET_FILE:tests> --gtest_filter=${filter} --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 7200 LABELS "${label}"
     ENVIRONMENT "AF_JIT_KERNEL_CACHE_DIRECTORY=${PROJECT_BINARY_DIR}/tests/kernels")
 endfunction()
 
@@ -26,3 +35,16 @@ foreach(backend opencl simulated_gpu cpu cuda)
   add_backend_test(${backend})
 endforeach()
 add_test_group(host -*/*)
+
+set(narrow env FLASHOVER_TEST_VECTOR_BYTES=16)
+add_test_group(cpu_narrow_sample *.MathsFunctionsKeepTheirBounds/cpu:*.LargeOutputs/cpu UNDER ${narrow})
+add_test_group(cpu_narrow */cpu LONG UNDER ${narrow})
+
+# A full run of PoCL, which compiles slowly, takes about an hour, so it must be asked for.
+set(FLASHOVER_FULL_BACKENDS simulated_gpu cpu cuda CACHE STRING "Backends that get a full run")
+set(full env FLASHOVER_TEST_FULL=1)
+foreach(backend IN LISTS FLASHOVER_FULL_BACKENDS)
+  add_test_group(${backend}_full */${backend} LONG UNDER ${full})
+  set_tests_properties(${backend}_full PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 tests")
+endforeach()
+add_test_group(host_full -*/* LONG UNDER ${full})

@@ -119,7 +119,8 @@ TEST_P(Backends, MathsFunctionsKeepTheirBounds) {
                 return static_cast<double>(function.exact(x[at].real()));
             });
             const double ulps = GetParam() == "opencl" && function.ulps > 1 ? 16 : function.ulps;
-            EXPECT_TRUE(is_near(function.ours(x.upload()), exact, ulps)) << function.name << " of type " << type;
+            EXPECT_TRUE(is_near(function.ours(x.upload()), exact, ulps))
+                << function.name << " of type " << type;
         }
     }
 }

@@ -21,7 +21,8 @@ using Bytes = std::vector<std::byte>;
 constexpr std::array numbers{S8, U8, S16, U16, S32, U32, S64, U64, F32, F64};
 constexpr std::array integers{S8, U8, S16, U16, S32, U32, S64, U64};
 constexpr std::array floats{F32, F64};
-constexpr std::array exact_functions{Maths::Absolute, Maths::Sqrt, Maths::Floor, Maths::Ceil, Maths::Trunc, Maths::Rint};
+constexpr std::array exact_functions{Maths::Absolute, Maths::Sqrt,  Maths::Floor,
+                                     Maths::Ceil,     Maths::Trunc, Maths::Rint};
 
 /// Each input holds this many values, and each result takes this many places in an output.
 constexpr int points = 256;
@@ -32,9 +33,10 @@ uint64_t awkward_bits(harness::Random& random, Scalar scalar) {
     const int width = 8 * size_of(scalar);
     const uint64_t near_power = (uint64_t{1} << random() % width) + between(random, -1, 1);
     if (!is_float(scalar)) return canonical(scalar, random() % 2 == 0 ? near_power : -near_power);
-    const double size = pick(random, std::array{0.0, 0.5, 1.0, 2.5, 1e-40, 1e-310, 65520.0, 0x1p-25,
-                                                HUGE_VAL, std::nan(""), static_cast<double>(near_power),
-                                                static_cast<double>(random() % 100000) / 333});
+    const double size =
+        pick(random, std::array{0.0, 0.5, 1.0, 2.5, 1e-40, 1e-310, 65520.0, 0x1p-25, HUGE_VAL,
+                                std::nan(""), static_cast<double>(near_power),
+                                static_cast<double>(random() % 100000) / 333});
     return float_bits(scalar, random() % 2 == 0 ? size : -size);
 }
 
@@ -72,7 +74,9 @@ private:
     Value in_one_lane(Value x) { return extract(x, static_cast<int>(random_() % x.lanes())); }
 
     /// The bits of a NaN are left to the device.
-    static Value without_nan(Value x) { return is_float(x.scalar()) ? select(is_nan(x), 77, x) : x; }
+    static Value without_nan(Value x) {
+        return is_float(x.scalar()) ? select(is_nan(x), 77, x) : x;
+    }
 
     /// A recent value, so that chains grow deep, or else a new one.
     Value any(Scalar scalar) {
@@ -152,7 +156,8 @@ private:
             builder_.when(in_one_lane(any(Bool)), body, chance(2) ? body : std::function<void()>());
         } else if (chance(2)) {
             const Index end(convert(in_one_lane(any(S8)) % 6, builder_.index_scalar()));
-            builder_.loop(-1, end, [&](const Index&) { body(); }, between(random_, 1, 2));
+            builder_.loop(
+                -1, end, [&](const Index&) { body(); }, between(random_, 1, 2));
         } else {
             const Value bits = builder_.variable(U8, 1);
             builder_.set(bits, in_one_lane(any(U8)));
@@ -172,7 +177,8 @@ private:
         switch (random_() % 10) {
         case 0: return compare();
         case 1: return select(any(Bool), a, b);
-        case 2: return binary(pick(random_, std::array{Op::And, Op::Or, Op::Xor}), a < b, any(Bool));
+        case 2:
+            return binary(pick(random_, std::array{Op::And, Op::Or, Op::Xor}), a < b, any(Bool));
         case 3:
         case 4: return converted(chance(6) ? any(Bool) : a, pick(random_, numbers));
         default: return is_float(scalar) ? on_floats(a, b) : on_integers(a, b);
@@ -187,7 +193,8 @@ private:
             std::vector<int> pattern(lanes_);
             for (int& lane : pattern) lane = static_cast<int>(between(random_, 0, 2 * lanes_ - 1));
             if (chance(4)) return vote(a < b);
-            return chance(3) ? insert(a, in_one_lane(b), pattern[0] / 2) : ir::shuffle(a, b, pattern);
+            return chance(3) ? insert(a, in_one_lane(b), pattern[0] / 2)
+                             : ir::shuffle(a, b, pattern);
         }
         if (threads_ == 1) return a;
         if (builder_.target().subgroup_threads > 0 && chance(2))
@@ -204,7 +211,8 @@ private:
         const Value x = result.scalar() == Bool ? convert(result, U8) : without_nan(result);
         const int memory = output(x.scalar());
         if (!is_float(x.scalar()) && size_of(x.scalar()) >= 4 && chance(5)) {
-            const auto how = pick(random_, std::array{Update::Add, Update::Least, Update::Greatest});
+            const auto how =
+                pick(random_, std::array{Update::Add, Update::Least, Update::Greatest});
             builder_.atomic(memory, start, how, in_one_lane(x));
         } else {
             const Index scattered = points - 1 - first_ - Index::lane_numbers(lanes_);
@@ -252,19 +260,21 @@ void check_kernel(runtime::Device& device, uint64_t seed) {
     }
     const std::vector<Bytes> actual = run_on(device, kernel, writer, expected);
     interpret(kernel, writer.groups(),
-              std::vector<std::span<std::byte>>(expected.begin(), expected.end()), writer.arguments);
+              std::vector<std::span<std::byte>>(expected.begin(), expected.end()),
+              writer.arguments);
 
     for (size_t i = 0; i < actual.size(); ++i) {
         if (std::memcmp(actual[i].data(), expected[i].data(), actual[i].size()) == 0) continue;
         const Scalar scalar = kernel.memories[i].scalar;
         const int size = size_of(scalar);
-        const auto at = (std::ranges::mismatch(actual[i], expected[i]).in1 - actual[i].begin()) / size;
+        const auto at =
+            (std::ranges::mismatch(actual[i], expected[i]).in1 - actual[i].begin()) / size;
         uint64_t found = 0, wanted = 0;
         std::memcpy(&found, &actual[i][at * size], size);
         std::memcpy(&wanted, &expected[i][at * size], size);
-        ADD_FAILURE() << fmt::format("seed {}: {} result {}, of '{}', is {:#x} at point {}, not {:#x}",
-                                     seed, name(scalar), at / points, name(writer.saved[at / points]),
-                                     found, at % points, wanted);
+        ADD_FAILURE() << fmt::format(
+            "seed {}: {} result {}, of '{}', is {:#x} at point {}, not {:#x}", seed, name(scalar),
+            at / points, name(writer.saved[at / points]), found, at % points, wanted);
     }
 }
 

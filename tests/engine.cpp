@@ -4,8 +4,8 @@
 #include "ir/builder.hpp"
 #include "ir/interpreter.hpp"
 
-#include <filesystem>
 #include <flashover.h>
+#include <filesystem>
 #include <fstream>
 #include <map>
 

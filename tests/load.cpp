@@ -72,7 +72,9 @@ TEST_P(Backends, RepeatedWorkTakesNoMoreMemory) {
     EXPECT_EQ(late.used_bytes, early.used_bytes);
     EXPECT_LE(late.held_bytes, early.held_bytes);
     // A driver's own use of the heap is not ours to count.
-    if (GetParam() == "cpu") { EXPECT_LT(late_heap - early_heap, 16 << 10); }
+    if (GetParam() == "cpu") {
+        EXPECT_LT(late_heap - early_heap, 16 << 10);
+    }
 }
 
 TEST_P(Backends, EverChangingWorkLevelsOff) {

@@ -18,10 +18,13 @@ constexpr int side = 600;  // enough to wake the CPU's threads
 
 /// A window over a stage, so its kernel needs scratch memory. The result is `step` times `x`.
 array filtered(const array& x, float step) {
-    return convolve2(sqrt(x) * step, array(dim4(3, 3), {0.F, 0.F, 0.F, 0.F, 1.F, 0.F, 0.F, 0.F, 0.F}));
+    return convolve2(sqrt(x) * step,
+                     array(dim4(3, 3), {0.F, 0.F, 0.F, 0.F, 1.F, 0.F, 0.F, 0.F, 0.F}));
 }
 
-bool computes(const array& ones) { return sum<int>(stored(filtered(ones, 2))) == 2 * ones.elements(); }
+bool computes(const array& ones) {
+    return sum<int>(stored(filtered(ones, 2))) == 2 * ones.elements();
+}
 
 /// Expects a new process, which has loaded no compiler or driver yet, to run `main` and end well.
 void expect_clean_exit(const std::function<void()>& main) {

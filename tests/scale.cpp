@@ -55,7 +55,8 @@ TEST_P(Backends, HugeMapsAndCopies) {
         array x = stored(pattern(at));
         EXPECT_EQ(x(end).scalar<uint8_t>(), (dims.elements() - 1 + (dims.elements() >> 31)) % 256);
         EXPECT_TRUE(agrees(~x, ~pattern(at)));
-        EXPECT_TRUE(agrees(flip(flat(x), 0), pattern(dims.elements() - 1 - positions(dims.elements()))));
+        EXPECT_TRUE(
+            agrees(flip(flat(x), 0), pattern(dims.elements() - 1 - positions(dims.elements()))));
         EXPECT_TRUE(agrees(x.T(), pattern(at.T())));
         x.rows(1, end - 1) = 7;
         EXPECT_TRUE(agrees(x.row(end), pattern(at.row(end))));
@@ -89,7 +90,8 @@ TEST_P(Backends, HugeScans) {
         array x = stored(constant(1, dims, u8));
         x(end, end) = 3;
         const array extra = 2 * (positions(dims) == dims.elements() - 1);
-        EXPECT_TRUE(agrees(moddims(running_sum(flat(x), 0), dims), (positions(dims) + 1 + extra).as(u8)));
+        EXPECT_TRUE(
+            agrees(moddims(running_sum(flat(x), 0), dims), (positions(dims) + 1 + extra).as(u8)));
         for (const int axis : {0, 1})
             EXPECT_TRUE(agrees(running_sum(x, axis), (range(dims, axis, s32) + 1 + extra).as(u8)));
     });
@@ -137,10 +139,14 @@ TEST_P(Backends, AnyAxisMayBeLong) {
             [&] { return same(sum(x, 0), 2 * along.row(0)); },
             [&] { return same(accum(ones, axis), along + 1); },
             [&] { return same(x.T().copy().T(), along); },
-            [&] { return same(convolve1(x, array{0.F, 1.F, 0.F}), along); },
+            [&] {
+                return same(convolve1(x, array{0.F, 1.F, 0.F}), along);
+            },
             [&] { return same(sort(x + range(dims, 0, s32), 0, false).row(1), along.row(0)); }};
         for (size_t i = 0; i < checks.size(); ++i)
-            if (sampled()) { EXPECT_TRUE(checks[i]()) << "check " << i << " of axis " << axis; }
+            if (sampled()) {
+                EXPECT_TRUE(checks[i]()) << "check " << i << " of axis " << axis;
+            }
     }
 }
 

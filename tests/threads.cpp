@@ -5,8 +5,8 @@
 
 #include <af/internal.h>
 #include <arrayfire.h>
-#include <barrier>
 #include <flashover.h>
+#include <barrier>
 #include <thread>
 
 using namespace af;

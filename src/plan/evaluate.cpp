@@ -125,7 +125,8 @@ private:
             // A held node that stays lazy would repeat the folds beneath it, so small ones are
             // kept.
             const bool is_summary = operation.kind == Kind::Fold && elements(node.shape) <= 1024;
-            if (is_held || is_summary) held_.push_back({place, node.is_stored(), node.shared_from_this()});
+            if (is_held || is_summary)
+                held_.push_back({place, node.is_stored(), node.shared_from_this()});
             // Work that an earlier plan did too is stored at the first node above it that is held.
             bool repeats = node.was_computed && !node.is_stored();
             for (const auto& operand : node.operands)

@@ -100,6 +100,14 @@ runtime::Device& simulated_gpu() {
     return *device;
 }
 
+/// Lets a processor run the schedules of those with narrower vectors.
+void narrow(Target& target) {
+    const std::string bytes = runtime::environment("FLASHOVER_TEST_VECTOR_BYTES");
+    if (bytes.empty()) return;
+    target.vector_bytes = std::min(target.vector_bytes, std::stoi(bytes));
+    target.has_fused_multiply_add = target.has_fused_multiply_add && target.vector_bytes > 16;
+}
+
 }  // namespace
 
 bool is_full_run() { return !runtime::environment("FLASHOVER_TEST_FULL").empty(); }
@@ -129,6 +137,7 @@ void Backends::SetUp() {
         if (GetParam() == "cpu") throw;
         GTEST_SKIP() << error.what();
     }
+    if (GetParam() == "cpu") narrow(api::active_device().target);
 }
 
 bool Backends::sampled() {

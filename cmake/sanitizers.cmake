@@ -1,0 +1,23 @@
+# Optimising instrumented code takes longer than the tests take to run, so the build type Sanitize
+# optimises only the files whose loops visit every element.
+add_compile_options(-fsanitize=${FLASHOVER_SANITIZE} -fno-sanitize-recover=all -g1)
+add_compile_options(-fno-sanitize=enum)  # C callers may pass any number, which the library checks
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
+add_link_options(-fsanitize=${FLASHOVER_SANITIZE})
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_compile_options("SHELL:-Xclang -fno-pch-timestamp")  # for ccache
+  if(FLASHOVER_SANITIZE MATCHES address)
+    add_link_options(-shared-libsan -frtlib-add-rpath)  # for the plug-ins
+  endif()
+endif()
+
+function(optimise_inner_loops)
+  set_source_files_properties(
+    src/backends/cpu/sorter.cpp src/base/number.cpp src/ir/interpreter.cpp src/ir/meaning.cpp
+    tests/harness/values.cpp
+    DIRECTORY . tests PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+endfunction()
+if(FLASHOVER_DEVELOP AND CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  cmake_language(DEFER CALL optimise_inner_loops)
+endif()
