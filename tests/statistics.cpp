@@ -129,6 +129,22 @@ TEST_P(Backends, MomentsStayAccurateOnOffsetAndDriftingData) {
     EXPECT_EQ(stdev<float>(stored(constant(0.1, length))), 0);
 }
 
+TEST_P(Backends, VariancesOfEvenlySpacedValuesAreRightToOneRounding) {
+    if (!flashover::api::active_device().target.has_doubles) GTEST_SKIP() << "it has no f64";
+    for (const int length : {2000, 4096, 3001}) {
+        for (const int axis : {0, 1}) {
+            if (!sampled()) continue;
+            const array x = stored(range(axis == 0 ? dim4(length, 40) : dim4(40, length), axis));
+            const double expected = length * (length + 1.0) / 12;
+            const array ones = constant(1, x.dims());
+            array means, weighted;
+            meanvar(means, weighted, x, ones, AF_VARIANCE_SAMPLE, axis);
+            for (const array& found : {var(x, AF_VARIANCE_SAMPLE, axis), weighted})
+                EXPECT_NEAR(found.scalar<float>() / expected, 1, 0x1p-24) << length << " " << axis;
+        }
+    }
+}
+
 TEST_P(Backends, MomentsOfTooLittleAreNanAndBadShapesAreRefused) {
     EXPECT_TRUE(std::isnan(var<float>(constant(1, 1), AF_VARIANCE_SAMPLE)));
     EXPECT_TRUE(std::isnan(var<float>(array(), AF_VARIANCE_SAMPLE)));

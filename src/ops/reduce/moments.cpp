@@ -13,6 +13,13 @@
 namespace flashover::ops {
 namespace {
 
+/// In double precision, where the device has it. Squares of evenly spaced data all round the same
+/// way, so that their errors pile up instead of cancelling.
+Array wide(const Array& x) {
+    if (!x.device().target.has_doubles) return x;
+    return cast(x, is_complex(x.type()) ? DType::C64 : DType::F64);
+}
+
 /// The mean of a sixteenth of the elements lies within four standard deviations of the true one,
 /// whatever the data, so the correction cancels at most four bits.
 Array deviations(const Array& x, const Axes& axes) {
@@ -23,8 +30,9 @@ Array deviations(const Array& x, const Axes& axes) {
         check_axis(axis, x.rank());
         if (x.extent(axis) >= 4 * share) cut = std::max(cut, axis);
     }
-    if (cut < 0 || x.elements() < worth_sampling) return subtract(x, mean(x, axes));
-    return subtract(x, mean(slice_along(x, cut, {0, divide_up(x.extent(cut), share)}), axes));
+    if (cut < 0 || x.elements() < worth_sampling) return wide(subtract(x, mean(x, axes)));
+    const Array sample = slice_along(x, cut, {0, divide_up(x.extent(cut), share)});
+    return wide(subtract(x, mean(sample, axes)));
 }
 
 Array count_like(const Array& x, const Axes& axes) {
@@ -93,16 +101,16 @@ Array weighted_mean(const Array& x, const Array& weights, const Axes& axes) {
 
 Array variance(const Array& x, const Axes& axes, double correction) {
     const Array squares = squares_about_mean(deviations(x, axes), axes);
-    return averaged(squares, count_like(x, axes), correction);
+    return cast(averaged(squares, wide(count_like(x, axes)), correction), real_type(x.type()));
 }
 
 Array weighted_variance(const Array& x, const Array& weights, const Axes& axes, double correction) {
     // A part of the array might carry no weight, so the estimate comes from all of it.
-    const Array each = spread_over(weights, x);
-    const Array deviation = subtract(x, weighted_mean(x, weights, axes));
+    const Array each = wide(spread_over(weights, x));
+    const Array deviation = wide(subtract(x, weighted_mean(x, weights, axes)));
     const Array pull = scaled(deviation, each), total = sum(pull, axes), count = sum(each, axes);
     const Array squares = centred(sum(inner(pull, deviation), axes), total, total, count);
-    return averaged(at_least(squares, 0), count, correction);
+    return cast(averaged(at_least(squares, 0), count, correction), real_type(x.type()));
 }
 
 Array covariance(const Array& x, const Array& y, const Axes& axes, double correction,
@@ -117,7 +125,7 @@ Array covariance(const Array& x, const Array& y, const Axes& axes, double correc
     };
     const Array products = shared == axes ? products_about_means(first, second, axes)
                                           : sum(inner(exact(first), exact(second)), axes);
-    return averaged(products, count_like(x, axes), correction);
+    return cast(averaged(products, wide(count_like(x, axes)), correction), x.type());
 }
 
 Array correlation(const Array& x, const Array& y, const Axes& axes) {
@@ -126,8 +134,8 @@ Array correlation(const Array& x, const Array& y, const Axes& axes) {
     auto norm = [&](const Array& deviation) {
         return call(ir::Maths::Sqrt, squares_about_mean(deviation, axes));
     };
-    const Array ratio =
-        divide(products_about_means(first, second, axes), multiply(norm(first), norm(second)));
+    const Array products = products_about_means(first, second, axes);
+    const Array ratio = cast(divide(products, multiply(norm(first), norm(second))), x.type());
     // Rounding must not carry it past either end.
     return select(less(like(ratio, 1), ratio), like(ratio, 1), at_least(ratio, -1));
 }
