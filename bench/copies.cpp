@@ -2,35 +2,20 @@
 // sides. Prints TSV: row bytes, total KiB, memory, direction, our GB/s, CUDA's GB/s, their ratio.
 #ifdef __NVCC__  // without the toolkit, the linter sees nothing
 
+#include "side_by_side.hpp"
+
 #include <af/cuda.h>
 #include <cuda_runtime.h>
 #include <flashover.h>
 
-#include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <cstring>
 #include <stdexcept>
-#include <vector>
 
 namespace {
 
 void check(cudaError_t error) {
     if (error != cudaSuccess) throw std::runtime_error(cudaGetErrorString(error));
-}
-
-/// The median, with the wait for the device, after one call to warm up.
-template <typename Copy>
-double seconds(Copy copy) {
-    std::vector<double> times;
-    for (double spent = 0; spent < 0.04 || times.size() < 6; spent += times.back()) {
-        const auto start = std::chrono::steady_clock::now();
-        copy();
-        times.push_back(
-            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-    }
-    std::sort(times.begin() + 1, times.end());
-    return times[times.size() / 2];
 }
 
 void compare(size_t width, size_t total, unsigned char* host, const char* memory) {
@@ -40,20 +25,28 @@ void compare(size_t width, size_t total, unsigned char* host, const char* memory
     void* device = af::allocV2(2 * total);
     const auto corner = af::pitched(reinterpret_cast<float*>(host), total / 2, pitch / 4);
     for (const bool is_upload : {true, false}) {
-        // The call waits for the copy, but not for a kernel that unpacks it.
-        const double our_time = seconds([&] {
-            const dim_t launches = af::getStatistics().launches;
+        auto copy_box = [&] {
             af::copyBox(is_upload ? af::at(ours) : corner, is_upload ? corner : af::at(ours),
                         pitch / 8, rows);
-            if (is_upload && af::getStatistics().launches > launches) af::sync();
-        });
-        const double their_time = seconds([&] {
-            check(is_upload ? cudaMemcpy2DAsync(device, pitch, host, pitch, width, rows,
-                                                cudaMemcpyHostToDevice, stream)
-                            : cudaMemcpy2DAsync(host, pitch, device, pitch, width, rows,
-                                                cudaMemcpyDeviceToHost, stream));
-            check(cudaStreamSynchronize(stream));
-        });
+        };
+        // The call waits for the copy, but not for a kernel that unpacks it.
+        copy_box();
+        const dim_t launches = af::getStatistics().launches;
+        copy_box();
+        const bool must_wait = is_upload && af::getStatistics().launches > launches;
+        const auto [our_time, their_time] = side_by_side(
+            0.08,
+            [&] {
+                copy_box();
+                if (must_wait) af::sync();
+            },
+            [&] {
+                check(is_upload ? cudaMemcpy2DAsync(device, pitch, host, pitch, width, rows,
+                                                    cudaMemcpyHostToDevice, stream)
+                                : cudaMemcpy2DAsync(host, pitch, device, pitch, width, rows,
+                                                    cudaMemcpyDeviceToHost, stream));
+                check(cudaStreamSynchronize(stream));
+            });
         const double gigabytes = static_cast<double>(total) / 1e9;
         std::printf("%zu\t%zu\t%s\t%s\t%.2f\t%.2f\t%.2f\n", width, total >> 10, memory,
                     is_upload ? "up" : "down", gigabytes / our_time, gigabytes / their_time,

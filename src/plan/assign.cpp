@@ -40,10 +40,11 @@ std::optional<std::vector<Array>> find_bystanders(const Array& target, const Vie
     int64_t total = 0;
     std::vector<graph::Node*> overlapping;
     for (graph::Node& viewer : storage.viewers) {
+        if (&viewer == &node) continue;
         // Past a few, it is cheaper to move them all out once than to check them at every write.
         const bool is_apart = storage.viewers.size() <= 64 &&
                               intersection(viewer.layout().span(), written.span()).width() < 0;
-        if (&viewer == &node || is_apart) continue;
+        if (is_apart) continue;
         overlapping.push_back(&viewer);
         total += elements(viewer.shape);
     }
@@ -103,7 +104,7 @@ void assign_from_host(Array& target, const View& region, const void* data, const
     const Array own = is_whole && !bystanders
                           ? allocate(target.device(), target.type(), target.shape())
                           : make_writable(target, region, std::move(bystanders));
-    overwrite(view(own, region), data, strides);
+    overwrite(own, region, data, strides);
     target = own;
 }
 

@@ -4,7 +4,6 @@
 #include "plan/collective.hpp"
 #include "plan/evaluate.hpp"
 #include "plan/patterns.hpp"
-#include "plan/views.hpp"
 
 namespace flashover::plan {
 namespace {
@@ -13,42 +12,42 @@ constexpr int64_t tiny = 64;
 
 using Direction = runtime::Transfer::Direction;
 
-struct Stored {
-    std::shared_ptr<graph::Storage> storage;
-    Layout layout;
-
-    explicit Stored(const Array& array) {
-        const std::lock_guard lock(graph::mutex());
-        storage = array.node()->storage;
-        layout = array.node()->layout();
-    }
-};
-
-/// Moves a stored array's elements, unless they lie so that a kernel should pack them.
-bool try_transfer(Direction direction, const Array& array, const void* data, const Shape& strides) {
-    const auto [storage, layout] = Stored(array);
+/// Moves a region of an array, unless that is lazy or lies so that a kernel should pack it. A small
+/// copy takes a GPU only ten microseconds, so this makes no node and allocates nothing.
+bool try_transfer(Direction direction, const Array& array, const View& region, const void* data,
+                  const Shape& strides) {
     struct Axis {
-        int64_t extent, on_device, on_host;  // the steps are in bytes
+        int64_t extent = 1, on_device = 0, on_host = 0;  // the steps are in bytes
     };
     const int64_t size = size_of(array.type());
-    SmallVector<Axis> axes{{size, 1, 1}};
+    std::array<Axis, 3> axes{{{size, 1, 1}}};
+    Axis* last = axes.data();
+
+    std::unique_lock lock(graph::mutex());
+    const graph::Node& node = *array.node();
+    if (!node.is_stored()) return false;
+    int64_t offset = node.offset * size;
     for (int axis = 0; axis < array.rank(); ++axis) {
-        const Axis next{layout.shape[axis], layout.strides[axis] * size, strides[axis] * size};
-        Axis& last = axes.back();
+        const int64_t stride = node.operation.steps[axis] * size;
+        offset += region.offsets[axis] * stride;
+        const Axis next{region.shape[axis], region.steps[axis] * stride, strides[axis] * size};
         if (next.extent == 1) continue;
-        if (next.on_device <= last.on_device * (last.extent - 1)) return false;
-        if (next.on_device == last.on_device * last.extent &&
-            next.on_host == last.on_host * last.extent)
-            last.extent *= next.extent;
+        if (next.on_device <= last->on_device * (last->extent - 1)) return false;
+        if (next.on_device == last->on_device * last->extent &&
+            next.on_host == last->on_host * last->extent)
+            last->extent *= next.extent;
+        else if (last == &axes.back())
+            return false;
         else
-            axes.push_back(next);
+            *++last = next;
     }
-    if (axes.size() > 3) return false;
-    axes.resize(3, {1, 0, 0});
+    const std::shared_ptr<graph::Storage> storage = node.storage;
+    lock.unlock();
+
     const runtime::Transfer transfer{direction,
                                      {axes[0].extent, axes[1].extent, axes[2].extent},
                                      storage->buffer.handle(),
-                                     layout.offset * size,
+                                     offset,
                                      static_cast<std::byte*>(const_cast<void*>(data)),
                                      {axes[1].on_device, axes[2].on_device},
                                      {axes[1].on_host, axes[2].on_host}};
@@ -60,7 +59,16 @@ bool try_transfer(Direction direction, const Array& array, const void* data, con
 
 void transfer_dense(Direction direction, const Array& array, const void* data,
                     const Shape& strides) {
-    ensure(try_transfer(direction, array, data, strides), "the host's elements to form a box");
+    ensure(try_transfer(direction, array, View::whole(array.shape()), data, strides),
+           "the host's elements to form a box");
+}
+
+void download(const Array& array, void* data, const Shape& strides) {
+    evaluate(array);
+    if (try_transfer(Direction::Download, array, View::whole(array.shape()), data, strides)) return;
+    const Array packed = copy(array);
+    evaluate(packed);
+    transfer_dense(Direction::Download, packed, data, strides);
 }
 
 }  // namespace
@@ -76,22 +84,21 @@ Array from_host(runtime::Device& device, DType type, const Shape& shape, const v
     return array;
 }
 
-void to_host(const Array& array, void* data) { to_host(array, data, dense_strides(array.shape())); }
-
-void to_host(const Array& array, void* data, const Shape& strides) {
-    if (array.is_empty()) return;
-    evaluate(array);
-    if (try_transfer(Direction::Download, array, data, strides)) return;
-    const Array packed = copy(array);
-    evaluate(packed);
-    transfer_dense(Direction::Download, packed, data, strides);
+void to_host(const Array& array, void* data) {
+    if (!array.is_empty()) download(array, data, dense_strides(array.shape()));
 }
 
-void overwrite(const Array& destination, const void* data, const Shape& strides) {
-    if (try_transfer(Direction::Upload, destination, data, strides)) return;
-    const Array packed = allocate(destination.device(), destination.type(), destination.shape());
+void to_host(const Array& array, const View& region, void* data, const Shape& strides) {
+    if (elements(region.shape) == 0) return;
+    if (!try_transfer(Direction::Download, array, region, data, strides))
+        download(view(array, region), data, strides);
+}
+
+void overwrite(const Array& target, const View& region, const void* data, const Shape& strides) {
+    if (try_transfer(Direction::Upload, target, region, data, strides)) return;
+    const Array packed = allocate(target.device(), target.type(), region.shape);
     transfer_dense(Direction::Upload, packed, data, strides);
-    evaluate_into(destination, packed);
+    evaluate_into(view(target, region), packed);
 }
 
 Array to_device(const Array& array, runtime::Device& device) {
@@ -104,7 +111,10 @@ Array to_device(const Array& array, runtime::Device& device) {
     const int size = size_of(array.type());
     if (array.device().memory == runtime::Memory::Host) {
         evaluate(array);
-        const auto [storage, layout] = Stored(array);
+        std::unique_lock lock(graph::mutex());
+        const std::shared_ptr<graph::Storage> storage = array.node()->storage;
+        const Layout layout = array.node()->layout();
+        lock.unlock();
         const auto* first =
             static_cast<std::byte*>(storage->buffer.handle()) + layout.offset * size;
         if (is_dense(layout.shape, layout.strides))

@@ -1,7 +1,7 @@
 // Moving elements between arrays and the host.
 #pragma once
 
-#include "graph/array.hpp"
+#include "plan/views.hpp"
 
 namespace flashover::plan {
 
@@ -10,12 +10,12 @@ Array from_host(runtime::Device& device, DType type, const Shape& shape, const v
 /// Writes every element, densely.
 void to_host(const Array& array, void* elements);
 
-// The next two take host elements that lie `strides` apart. Those ascend, the first is 1, and at
-// most two leave gaps.
-void to_host(const Array& array, void* elements, const Shape& strides);
+// The next two take a region that keeps the array's axes in order, and host elements that lie
+// `strides` apart. Those ascend, the first is 1, and at most two leave gaps.
+void to_host(const Array& array, const View& region, void* elements, const Shape& strides);
 
-/// Writes over a stored view that nothing else overlaps.
-void overwrite(const Array& destination, const void* elements, const Shape& strides);
+/// Writes over a region of a stored array, which no other array overlaps.
+void overwrite(const Array& target, const View& region, const void* elements, const Shape& strides);
 
 /// The same values on another device.
 Array to_device(const Array& array, runtime::Device& device);

@@ -3,6 +3,7 @@
 #include "plan/patterns.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace flashover::plan {
 namespace {
@@ -53,8 +54,8 @@ std::optional<View> split_axes(const Shape& from, const Shape& to) {
 }  // namespace
 
 View View::whole(const Shape& shape) {
-    View view{.offsets = Shape(shape.size())};
-    for (int axis = 0; axis < count_of(shape); ++axis) view.add(shape[axis], axis);
+    View view{shape, Axes(shape.size()), Shape(shape.size(), 1), Shape(shape.size())};
+    std::iota(view.axes.begin(), view.axes.end(), 0);
     return view;
 }
 

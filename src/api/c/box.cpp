@@ -82,11 +82,12 @@ void copy_box(const flashover_corner& to, const flashover_corner& from, const Sh
         const HostBox host = locate(from, box);
         return plan::assign_from_host(get(to.array), region_of(to, box), host.first, host.strides);
     }
-    const Array values = plan::view(get(from.array), region_of(from, box));
+    const plan::View region = region_of(from, box);
     if (to.array == nullptr) {
         const HostBox host = locate(to, box);
-        return plan::to_host(values, host.first, host.strides);
+        return plan::to_host(get(from.array), region, host.first, host.strides);
     }
+    const Array values = plan::view(get(from.array), region);
     plan::require_same_device(get(to.array), values);
     plan::assign(get(to.array), region_of(to, box), values);
 }
