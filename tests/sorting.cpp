@@ -178,16 +178,28 @@ TEST_P(Backends, SortsLongRows) {
     }
 }
 
-TEST_P(Backends, SortsFloatsInTheVendorsLibrary) {
-    using flashover::DType;
+TEST_P(Backends, SortsFloatsWithoutAPassForTheirKeys) {
+    constexpr dim_t length = 70001;
     flashover::runtime::Sorter* sorter = flashover::api::active_device().sorter;
-    if (sorter == nullptr || !sorter->suits({DType::F32, 1000, 1}))
+    if (sorter == nullptr || !sorter->suits({flashover::DType::F32, length, 1}))
         GTEST_SKIP() << "this device has no sorter that reads floats";
-    const array x = stored(randn(1000));
+    // Random bits hold every kind of float but these.
+    std::vector<float> values{0.F, -0.F, HUGE_VALF, -HUGE_VALF};
+    while (std::ssize(values) < length)
+        values.push_back(std::bit_cast<float>(static_cast<uint32_t>(random())));
+    const array x(length, values.data());
     const Meter meter;
     const array sorted = stored(sort(x));
     EXPECT_EQ(meter.launches(), 0);
-    EXPECT_TRUE(same(sorted, flip(sort(x, 0, false), 0)));
+
+    std::ranges::sort(values, {}, [](float value) {
+        return std::tuple(std::isnan(value), std::isnan(value) ? 0 : value, !std::signbit(value));
+    });
+    std::vector<uint32_t> found = bits_of<uint32_t>(sorted),
+                          expected = bits_of<uint32_t>(array(length, values.data()));
+    const auto nans = std::ranges::count_if(values, [](float value) { return std::isnan(value); });
+    for (auto* bits : {&found, &expected}) std::sort(bits->end() - nans, bits->end());
+    EXPECT_TRUE(found == expected);
 }
 
 TEST_P(Backends, TopkIsTheStartOfAStableSort) {

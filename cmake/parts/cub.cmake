@@ -27,6 +27,7 @@ set(cub_plugin ${PROJECT_BINARY_DIR}/flashover/cub.so)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/flashover)
 add_custom_command(OUTPUT ${cub_plugin}
   COMMAND ${NVCC} -std=c++17 -O2 -shared -cudart=static ${capabilities} -DNVTX_DISABLE
+    --expt-relaxed-constexpr
     -Xcompiler=-fPIC,-fvisibility=hidden -Xlinker=--exclude-libs=ALL -I${PROJECT_SOURCE_DIR}/src
     -MD -MF ${cub_plugin}.d ${cub_source} -o ${cub_plugin}
   DEPENDS ${cub_source} DEPFILE ${cub_plugin}.d VERBATIM)

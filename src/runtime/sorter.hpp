@@ -16,6 +16,20 @@ struct Sorting {
     int low_bit = 0, high_bit = 0;
 };
 
+/// Words in the order that Sorting gives to f32, and that of ops/sort/keys.cpp.
+struct FloatOrder {
+    /// In the order of their bits, half of the NaNs come first. Subtracting wraps them to the end.
+    static constexpr uint32_t sign = 0x80000000, nans_of_each_sign = 0x007fffff;
+
+    static constexpr uint32_t key_of(uint32_t bits) {
+        return (bits ^ ((bits & sign) != 0 ? ~0U : sign)) - nans_of_each_sign;
+    }
+    static constexpr uint32_t bits_of(uint32_t key) {
+        key += nans_of_each_sign;
+        return key ^ ((key & sign) != 0 ? sign : ~0U);
+    }
+};
+
 class Sorter {
 public:
     virtual ~Sorter() = default;

@@ -174,9 +174,14 @@ void sort_row(const Word* from, Word* to, Word* spare, int64_t length) {
 
 constexpr int64_t most_buckets = 2048;
 
-/// Ranges of words that hold about equal shares of a sample. They begin where the cells of a fine
-/// grid do, so that finding a word's bucket takes one look-up.
-template <typename Word>
+/// The order of words that are their own keys.
+struct WordOrder {
+    static constexpr auto key_of(auto word) { return word; }
+};
+
+/// Ranges of keys that hold about equal shares of a sample. They begin where the cells of a fine
+/// grid do, so that finding a key's bucket takes one look-up.
+template <typename Word, typename Order>
 class Buckets {
 public:
     Buckets(const Word* words, int64_t length)
@@ -186,7 +191,7 @@ public:
         const int64_t step = length / std::ssize(sample);
         // The jitter keeps the sample out of step with periodic data.
         for (int64_t index = 0; index < std::ssize(sample); ++index)
-            sample[index] = words[index * step + index * 2654435761 % step];
+            sample[index] = Order::key_of(words[index * step + index * 2654435761 % step]);
         sort_row(sample.data(), sample.data(), spare.data(), std::ssize(sample));
 
         least_ = sample[1];  // not the ends, where outliers are
@@ -201,7 +206,7 @@ public:
 
     int64_t count() const { return count_; }
 
-    /// Calls `visit` with each word and its bucket.
+    /// Calls `visit` with the key of each word, and its bucket.
     template <typename Visit>
     void classify(std::span<const Word> words, Visit visit) const {
         const uint16_t* const cells = cells_.data();
@@ -213,12 +218,15 @@ public:
         // In batches, so that the cells are found by vector instructions.
         constexpr size_t batch = 64;
         for (; words.size() >= batch; words = words.subspan(batch)) {
-            std::array<Word, batch> found;
-            for (size_t index = 0; index < batch; ++index) found[index] = cell_of(words[index]);
+            std::array<Word, batch> keys, found;
+            for (size_t index = 0; index < batch; ++index) {
+                keys[index] = Order::key_of(words[index]);
+                found[index] = cell_of(keys[index]);
+            }
 #pragma GCC unroll 4
-            for (size_t index = 0; index < batch; ++index) visit(words[index], cells[found[index]]);
+            for (size_t index = 0; index < batch; ++index) visit(keys[index], cells[found[index]]);
         }
-        for (const Word word : words) visit(word, cells[cell_of(word)]);
+        for (const Word word : words) visit(Order::key_of(word), cells[cell_of(Order::key_of(word))]);
     }
 
 private:
@@ -228,9 +236,18 @@ private:
     std::vector<uint16_t> cells_;
 };
 
-template <typename Word>
+/// In runs of a fixed length, which the compiler turns into vectors.
+template <typename Order, typename Word>
+void undo_keys(Word* keys, int64_t count) {
+    for (; count >= lanes<Word>; count -= lanes<Word>, keys += lanes<Word>)
+        for (int lane = 0; lane < lanes<Word>; ++lane) keys[lane] = Order::bits_of(keys[lane]);
+    for (Word& key : std::span(keys, count)) key = Order::bits_of(key);
+}
+
+/// Keys are made as the words are read, and undone while their bucket is still in cache.
+template <typename Word, typename Order>
 void sort_long_row(const Word* from, Word* to, Word* spare, int64_t length) {
-    const Buckets<Word> buckets(from, length);
+    const Buckets<Word, Order> buckets(from, length);
     const int64_t parts = std::min<int64_t>(int64_t{2} * runtime::thread_count(), length >> 13);
     // For each part and bucket: first how many words it has, then where the next one goes.
     std::vector<uint32_t> places(parts * buckets.count());
@@ -269,12 +286,15 @@ void sort_long_row(const Word* from, Word* to, Word* spare, int64_t length) {
     runtime::share_out(buckets.count(), [&](int64_t begin, int64_t end) {
         for (int64_t bucket = begin; bucket < end; ++bucket) {
             Word* const words = to + starts[bucket];
-            sort_row(words, words, spare + starts[begin], starts[bucket + 1] - starts[bucket]);
+            const int64_t count = starts[bucket + 1] - starts[bucket];
+            sort_row(words, words, spare + starts[begin], count);
+            if constexpr (!std::is_same_v<Order, WordOrder>)
+                run_fast([=] { undo_keys<Order>(words, count); });
         }
     });
 }
 
-template <typename Word>
+template <typename Word, typename Order>
 void sort_rows(runtime::Allocator& allocator, const Word* from, Word* to, int64_t length,
                int64_t rows) {
     if (length <= longest_network && rows >= lanes<Word>)
@@ -285,7 +305,7 @@ void sort_rows(runtime::Allocator& allocator, const Word* from, Word* to, int64_
     auto* const spare = static_cast<Word*>(buffer.handle());
     share_out_if(!splits && length * rows >= worth_sharing, rows, [&](int64_t begin, int64_t end) {
         for (int64_t first = begin * length; first < end * length; first += length)
-            (splits ? sort_long_row<Word> : sort_row<Word>)(from + first, to + first,
+            (splits ? sort_long_row<Word, Order> : sort_row<Word>)(from + first, to + first,
                                                             spare + begin * length, length);
     });
 }
@@ -293,15 +313,18 @@ void sort_rows(runtime::Allocator& allocator, const Word* from, Word* to, int64_
 }  // namespace
 
 bool Sorter::suits(const runtime::Sorting& sorting) {
-    return !is_floating(sorting.type) && sorting.length <= UINT32_MAX;
+    if (is_floating(sorting.type) && sorting.length <= longest_unsplit) return false;
+    return sorting.length <= UINT32_MAX;
 }
 
 void Sorter::sort(const runtime::Sorting& sorting, const void* from, int64_t offset, void* to) {
-    auto sort_as = [&]<typename Word>(Word) {
-        sort_rows(device_.allocator, static_cast<const Word*>(from) + offset,
+    auto sort_as = [&]<typename Word, typename Order>(Word, Order) {
+        sort_rows<Word, Order>(device_.allocator, static_cast<const Word*>(from) + offset,
                   static_cast<Word*>(to), sorting.length, sorting.rows);
     };
-    sorting.type == DType::U32 ? sort_as(uint32_t{}) : sort_as(uint64_t{});
+    if (sorting.type == DType::F32) return sort_as(uint32_t{}, runtime::FloatOrder{});
+    if (sorting.type == DType::U32) return sort_as(uint32_t{}, WordOrder{});
+    sort_as(uint64_t{}, WordOrder{});
 }
 
 }  // namespace flashover::backends::cpu

@@ -5,8 +5,7 @@
 
 namespace flashover {
 
-/// An f32 that CUB orders as ops/sort/keys.cpp does. Its own order for floats puts a NaN first if
-/// the sign bit is set.
+/// An f32 in our order. CUB's own puts a NaN first if its sign bit is set.
 enum class FloatBits : uint32_t {};
 
 }  // namespace flashover
@@ -14,17 +13,14 @@ enum class FloatBits : uint32_t {};
 CUB_NAMESPACE_BEGIN
 template <>
 struct NumericTraits<flashover::FloatBits> : NumericTraits<uint32_t> {
-    static constexpr uint32_t sign = 0x80000000, nans_of_each_sign = 0x007fffff;
-
     // The bits that come first and last: -infinity, and a NaN.
     static constexpr uint32_t LOWEST_KEY = 0xff800000, MAX_KEY = 0xff800001;
 
     static __host__ __device__ constexpr uint32_t TwiddleIn(uint32_t bits) {
-        return (bits ^ ((bits & sign) != 0 ? ~0U : sign)) - nans_of_each_sign;
+        return flashover::runtime::FloatOrder::key_of(bits);
     }
     static __host__ __device__ constexpr uint32_t TwiddleOut(uint32_t key) {
-        key += nans_of_each_sign;
-        return key ^ ((key & sign) != 0 ? sign : ~0U);
+        return flashover::runtime::FloatOrder::bits_of(key);
     }
 };
 CUB_NAMESPACE_END
