@@ -22,7 +22,7 @@ endif()
 
 find_program(NVCC nvcc HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES bin)
 if(NOT NVCC)
-  message(STATUS "Left out: the CUDA example and the benchmark of copies, which need nvcc")
+  message(STATUS "Left out: the CUDA example and the benchmarks that call CUDA, which need nvcc")
   return()
 endif()
 
@@ -38,6 +38,7 @@ function(add_cuda_program name source folder)
 endfunction()
 
 add_cuda_program(copies bench/copies.cpp bench)
+add_cuda_program(cuda_libraries bench/libraries.cu bench -arch=native -lcublas -lcufft -lcusolver)
 add_cuda_program(cuda_kernel examples/cuda/own_kernel.cu examples -arch=native)
 if(NOT FLASHOVER_SANITIZE)
   set_target_properties(cuda_kernel PROPERTIES EXCLUDE_FROM_ALL FALSE)
