@@ -29,7 +29,5 @@ target_link_options(flashover_oneapi PRIVATE -Wl,--no-undefined)
 set_target_properties(flashover_oneapi PROPERTIES
   PREFIX "" OUTPUT_NAME oneapi LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/flashover
   INSTALL_RPATH "${FLASHOVER_ONEAPI_ROOT}/lib")
-# clang-tidy 22 cannot parse this runtime's bfloat16.hpp, so the plug-in is not linted.
-set_target_properties(flashover_oneapi PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 add_dependencies(af flashover_oneapi)
 install(TARGETS flashover_oneapi LIBRARY DESTINATION lib/flashover)
