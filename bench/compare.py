@@ -23,10 +23,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the built `workloads`")
     parser.add_argument("names", nargs="*", help="default: all")
-    parser.add_argument("--backend", default="cpu", choices=["cpu", "cuda", "opencl"])
+    parser.add_argument("--backend", default="cpu", choices=["cpu", "cuda", "opencl", "oneapi"])
+    parser.add_argument(
+        "--device",
+        choices=["cpu", "gpu"],
+        help="picks the sizes and the peers; default: cpu for the CPU backend, else gpu",
+    )
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_intermixed_args()
-    on_gpu = options.backend != "cpu"
+    on_gpu = options.device == "gpu" if options.device else options.backend != "cpu"
     ours = functools.partial(run_ours, options.program, options.backend, *["--gpu"] * on_gpu)
     peers = importlib.import_module("peers.gpu" if on_gpu else "peers.cpu")
     pipelines = importlib.import_module("peers.pipelines")
