@@ -20,6 +20,24 @@ TEST_P(Backends, MoreColumnsThanAGridHasRows) {
     EXPECT_TRUE(allTrue<bool>(places == 3 - range(dims)));
 }
 
+TEST_P(Backends, FarMoreEntriesThanRowsAllReachTheDenseMatrix) {
+    SKIP_ON_SLOW_BACKENDS();
+    constexpr int side = 400, count = 100000;
+    // The step is prime to the number of places, so none repeats.
+    std::vector<int> rows, columns;
+    std::vector<float> values;
+    std::vector<double> expected(side * side);
+    for (int entry = 0; entry < count; ++entry) {
+        const int place = entry * 7919 % (side * side);
+        rows.push_back(place % side);
+        columns.push_back(place / side);
+        expected[place] = values.emplace_back(entry + 1);
+    }
+    const array matrix =
+        sparse(side, side, count, values.data(), rows.data(), columns.data(), f32, AF_STORAGE_COO);
+    EXPECT_TRUE(holds(dense(matrix), expected));
+}
+
 TEST_P(Backends, AMaskThatSelectsNothingChangesNothing) {
     array x = stored(range(5));
     const array none = x < 0;
