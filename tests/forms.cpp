@@ -23,7 +23,8 @@ array made_by(af_err (*function)(af_array*, Parameters...),
 
 TEST_P(Backends, ReductionsOfTheWholeStayArrays) {
     SKIP_ON_SLOW_BACKENDS();
-    const array x(dim4(2, 2), {3.F, -2.F, 0.F, 5.F}), gaps(dim4(2, 2), {3.F, not_a_number, 2.F, 5.F});
+    const array x(dim4(2, 2), {3.F, -2.F, 0.F, 5.F}),
+        gaps(dim4(2, 2), {3.F, not_a_number, 2.F, 5.F});
     EXPECT_TRUE(holds(product<array>(x + 1), {-24}));
     EXPECT_TRUE(holds(min<array>(x), {-2}));
     EXPECT_TRUE(holds(max<array>(x), {5}));
@@ -61,9 +62,9 @@ TEST_P(Backends, AScalarMayStandOnEitherSide) {
     EXPECT_TRUE(holds(join(0, min(x, 4.0), min(4.0, x), max(4.0, x)), {3, 4, 3, 4, 4, 8}));
     EXPECT_TRUE(holds(join(0, mod(x, y), mod(x, 5.0), mod(11.0, x)), {3, 3, 3, 3, 2, 3}));
     EXPECT_TRUE(holds(join(0, rem(x, 5.0), rem(11.0, x)), {-2, -2, -1, 3}));
-    EXPECT_TRUE(holds(join(0, clamp(x, 4.0, 7.0), clamp(x, y, 7.0), clamp(x, 0.0, y),
-                           clamp(x, y, y + 1)),
-                      {4, 7, 4, 7, 3, 5, 4, 6}));
+    EXPECT_TRUE(
+        holds(join(0, clamp(x, 4.0, 7.0), clamp(x, y, 7.0), clamp(x, 0.0, y), clamp(x, y, y + 1)),
+              {4, 7, 4, 7, 3, 5, 4, 6}));
     EXPECT_TRUE(holds(hypot(x, 4.0) + hypot(4.0, x), {10, 2 * std::sqrt(80.0)}, 1e-6));
     EXPECT_TRUE(holds(atan2(x, 3.0), {Pi / 4, std::atan2(8.0, 3.0)}, 1e-6));
     EXPECT_TRUE(holds(atan2(3.0, x), {Pi / 4, std::atan2(3.0, 8.0)}, 1e-6));
@@ -89,7 +90,8 @@ TEST_P(Backends, ShapesComeAsNumbersOrAsADim4) {
     EXPECT_EQ(randu(1, 2, 3, 4).dims(), dim4(1, 2, 3, 4));
     EXPECT_EQ(randn(1, 2, 3).dims(), dim4(1, 2, 3));
     EXPECT_EQ(randn(1, 2, 3, 4).dims(), dim4(1, 2, 3, 4));
-    EXPECT_TRUE(x.row(0).isrow() && array(x(0)).isscalar() && x.issingle() && array(x.row(0)).isrow());
+    EXPECT_TRUE(x.row(0).isrow() && array(x(0)).isscalar() && x.issingle() &&
+                array(x.row(0)).isrow());
     EXPECT_FALSE(x.isrow() || x.isscalar() || x.as(s32).issingle());
     // The columns of x are 0 1 2 and 3 4 5.
     EXPECT_TRUE(holds(matmulTN(x, x), {5, 14, 14, 50}));
@@ -129,8 +131,8 @@ TEST_P(Backends, TheSecondVersionsMakeAnOutputThatIsNull) {
     const array x(dim4(2, 2), {0.F, 4.F, 8.F, 12.F}), quarter{0.25F}, half{0.5F};
     EXPECT_TRUE(holds(
         made_by(af_approx1_uniform_v2, x.get(), half.get(), 0, 0, 2, AF_INTERP_LINEAR, 0), {1, 9}));
-    EXPECT_TRUE(
-        holds(made_by(af_approx2_v2, x.get(), quarter.get(), half.get(), AF_INTERP_LINEAR, 0), {5}));
+    EXPECT_TRUE(holds(
+        made_by(af_approx2_v2, x.get(), quarter.get(), half.get(), AF_INTERP_LINEAR, 0), {5}));
     EXPECT_TRUE(holds(made_by(af_approx2_uniform_v2, x.get(), quarter.get(), 0, 0, 0.5, half.get(),
                               1, 0, 2, AF_INTERP_LINEAR, 0),
                       {4}));

@@ -1,3 +1,4 @@
+#include "backends/opencl/fourier.hpp"
 #include "costly.hpp"
 #include "ops/signal/stockham.hpp"
 
@@ -154,6 +155,48 @@ TEST_P(Backends, LargeRealTransformsAreTheComplexOnes) {
         EXPECT_LT(error(fftC2R<1>(fftR2C<1>(x), dims[0] % 2 == 1, 0), x), allowed) << dims;
         sign = -sign;
     }
+}
+
+TEST_P(Backends, TransformsThroughVkfft) {
+    if (GetParam() != "opencl" && GetParam() != "oneapi") GTEST_SKIP() << "VkFFT needs OpenCL";
+    flashover::runtime::Device& device = flashover::api::active_device();
+    flashover::backends::opencl::Fourier library(device, 1);
+    if (!library.accepts({.lengths = {12, 5}, .batch = 3}))
+        GTEST_SKIP() << "the VkFFT plug-in is left out of this build";
+    // A device that is a CPU would not use it, and none would for so few elements.
+    auto* const before = std::exchange(device.fourier, &library);
+    const std::vector<Case> cases{{2, {12, 5, 3}, c32}, {1, {1001, 2}, c32}, {3, {8, 6, 7, 2}, c64},
+                                  {1, {1024, 3}, c64},  {2, {70, 64}, c32},  {1, {2}, c32}};
+    for (int sign = -1; const auto& [rank, dims, type] : cases) {
+        if (!sampled()) continue;
+        // Twice, so that one plan meets other buffers, and an input that starts within its own.
+        for (const int lead : {0, 4}) {
+            const Table x = Table::random(random, dims, type);
+            const array padded = stored(join(0, constant(7, lead, type), flat(x.upload())));
+            const array input = moddims(padded(seq(lead, end)), dims);
+            const Meter meter;
+            const array result = stored(complex_transform(input, rank, sign));
+            EXPECT_EQ(meter.launches(), 0);
+            EXPECT_TRUE(is_near(result, transformed(x, rank, sign), type)) << dims;
+            EXPECT_TRUE(matches(input, x));
+        }
+        sign = -sign;
+    }
+    if (is_full_run() || device.description.is_accelerator) {
+        const Table x = Table::random(random, dim4(12, 5, 3), f32);
+        const array half = fftR2C<2>(x.upload());
+        EXPECT_TRUE(is_near(half, transformed(x, 2, -1), c32));
+        EXPECT_TRUE(is_near(fftC2R<2>(half, false, 0), x, f32));
+        // These take several passes, and so a spare buffer.
+        for (const dim4& dims : {dim4(1 << 20, 2), dim4(6, 1 << 18), dim4(8192, 512)}) {
+            const array noise = stored(randu(dims, c32) - cfloat(0.5, 0.5)), spectrum = fft2(noise);
+            EXPECT_LT(max<float>(abs(ifft2(spectrum) - noise)), 2e-6) << dims;
+            device.fourier = nullptr;
+            EXPECT_LT(max<float>(abs(fft2(noise) - spectrum)), 2e-6 * max<float>(abs(spectrum)));
+            device.fourier = &library;
+        }
+    }
+    device.fourier = before;
 }
 
 TEST_P(Backends, FourierLengthsScalesAndTheFormsInPlace) {

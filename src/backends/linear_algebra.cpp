@@ -11,9 +11,7 @@ runtime::LinearAlgebra* find_linear_algebra(runtime::Device& device) {
     case Backend::Cpu: return new cpu::Blas;
     case Backend::Cuda: return new cuda::Blas(device);
     // On a CPU, CLBlast takes seconds to build its first kernel.
-    case Backend::OpenCl:
-        return device.description.is_accelerator ? new opencl::Blas(device) : nullptr;
-    default: return nullptr;
+    default: return device.description.is_accelerator ? new opencl::Blas(device) : nullptr;
     }
 }
 

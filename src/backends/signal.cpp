@@ -2,6 +2,7 @@
 #include "backends/cpu/fourier.hpp"
 #include "backends/cuda/convolver.hpp"
 #include "backends/cuda/fourier.hpp"
+#include "backends/opencl/fourier.hpp"
 #include "backends/vendor_libraries.hpp"
 
 namespace flashover::backends {
@@ -10,7 +11,7 @@ runtime::Fourier* find_fourier(runtime::Device& device) {
     switch (static_cast<Backend>(device.description.backend)) {
     case Backend::Cpu: return cpu::make_fourier();
     case Backend::Cuda: return cuda::make_fourier(device);
-    default: return nullptr;
+    default: return device.description.is_accelerator ? new opencl::Fourier(device) : nullptr;
     }
 }
 

@@ -226,7 +226,8 @@ public:
 #pragma GCC unroll 4
             for (size_t index = 0; index < batch; ++index) visit(keys[index], cells[found[index]]);
         }
-        for (const Word word : words) visit(Order::key_of(word), cells[cell_of(Order::key_of(word))]);
+        for (const Word word : words)
+            visit(Order::key_of(word), cells[cell_of(Order::key_of(word))]);
     }
 
 private:
@@ -306,7 +307,7 @@ void sort_rows(runtime::Allocator& allocator, const Word* from, Word* to, int64_
     share_out_if(!splits && length * rows >= worth_sharing, rows, [&](int64_t begin, int64_t end) {
         for (int64_t first = begin * length; first < end * length; first += length)
             (splits ? sort_long_row<Word, Order> : sort_row<Word>)(from + first, to + first,
-                                                            spare + begin * length, length);
+                                                                   spare + begin * length, length);
     });
 }
 
@@ -320,7 +321,7 @@ bool Sorter::suits(const runtime::Sorting& sorting) {
 void Sorter::sort(const runtime::Sorting& sorting, const void* from, int64_t offset, void* to) {
     auto sort_as = [&]<typename Word, typename Order>(Word, Order) {
         sort_rows<Word, Order>(device_.allocator, static_cast<const Word*>(from) + offset,
-                  static_cast<Word*>(to), sorting.length, sorting.rows);
+                               static_cast<Word*>(to), sorting.length, sorting.rows);
     };
     if (sorting.type == DType::F32) return sort_as(uint32_t{}, runtime::FloatOrder{});
     if (sorting.type == DType::U32) return sort_as(uint32_t{}, WordOrder{});

@@ -24,6 +24,11 @@ runtime::Transform describe(const Shape& signal, int rank, DType type, Direction
     return transform;
 }
 
+std::optional<Array> complex_by_library(const Array& x, int rank, Direction direction) {
+    return plan::transform_by_library(describe(x.shape(), rank, x.type(), direction, false),
+                                      cast(x, complex_type(x.type())), x.shape());
+}
+
 Array along_axes(Array x, int first, int rank, Direction direction) {
     for (int axis = first; axis < rank; ++axis) x = fourier_along(x, axis, direction);
     return x;
@@ -71,7 +76,7 @@ Array fourier(const Array& x, int rank, Direction direction, double scale) {
     const Array input = cast(x, complex_type(x.type()));
     const runtime::Transform transform = describe(x.shape(), rank, x.type(), direction, false);
     if (x.is_empty() || transform.lengths.empty()) return scaled(input, scale);
-    const std::optional<Array> sums = plan::transform_by_library(transform, input, x.shape());
+    const std::optional<Array> sums = complex_by_library(input, rank, direction);
     return scaled(sums ? *sums : along_axes(input, 0, rank, direction), scale);
 }
 
@@ -85,6 +90,9 @@ Array real_fourier(const Array& x, int rank, double scale) {
     if (const std::optional<Array> sums =
             plan::transform_by_library(transform, cast(x, real_type(transform.type)), shape))
         return scaled(*sums, scale);
+    // A library that has only complex transforms is still quicker than our passes over half.
+    if (const std::optional<Array> sums = complex_by_library(x, rank, forward))
+        return scaled(fit(*sums, {shape[0]}), scale);
     const Array half = fit(fourier_along(cast(x, transform.type), 0, forward), {shape[0]});
     return scaled(along_axes(half, 1, rank, forward), scale);
 }
@@ -104,6 +112,9 @@ Array inverse_real_fourier(const Array& x, int rank, int64_t length, double scal
     if (const std::optional<Array> sums = plan::transform_by_library(
             describe(shape, rank, x.type(), inverse, true), input, shape))
         return *sums;
+    if (const std::optional<Array> sums =
+            complex_by_library(mirrored(input, rank, length, Direction::Forward), rank, inverse))
+        return real_part(*sums);
     return real_part(fourier_along(
         mirrored(along_axes(input, 1, rank, inverse), 1, length, Direction::Forward), 0, inverse));
 }

@@ -107,9 +107,12 @@ bool suits_spectra(const Array& signal, const Array& filter, int rank, Extent ex
         batch *= static_cast<double>(std::max(signal.extent(axis), filter.extent(axis)));
     const runtime::Device& device = signal.device();
     const double launches = device.target.has_thread_groups ? 0x1p29 : 0x1p22;
-    const double spectral =
-        points * (for_each_point + for_each_level * levels) * (device.fourier != nullptr ? 1 : 4);
-    return launches + batch * spectral < batch * direct;
+    const double spectral = batch * points * (for_each_point + for_each_level * levels);
+    if (launches + spectral >= batch * direct) return false;
+    // Asking loads the library, so it waits until the answer matters.
+    return launches + 4 * spectral < batch * direct ||
+           (device.fourier != nullptr &&
+            device.fourier->accepts({.is_real = true, .lengths = {1024}}));
 }
 
 std::optional<Array> convolve_spectra(const Array& signal, const Array& filter, int rank,
