@@ -30,12 +30,9 @@ Array scan(const ir::Reducer& reducer, const Shape& shape, int axis, const Opera
 /// Bits past the end are zero.
 Array pack_bits(const Array& mask);
 
-/// The number of bits set in each word and those before it along axis 0, as an integer type.
-Array count_bits_so_far(const Array& words, DType type);
-
-/// The flat indices of the true elements of a b8 array, ascending, as a vector of an integer type
-/// that holds them. It waits for the device, to learn their number.
-Array compact(const Array& mask, DType type);
+/// The places of the `total` bits that are set in a vector of words, ascending, as an integer type.
+/// `ends` counts those in each word and the words before it.
+Array expand_bits(const Array& words, const Array& ends, int64_t total, DType type);
 
 /// How often each number from 0 to `count - 1` occurs along the first `rank` axes of `bins`, which
 /// are s32 and in range. The result is u32, with `count` on axis 0 and 1 on the rest of those axes.

@@ -142,6 +142,16 @@ std::optional<Number> known_constant(const Array& array) {
                                                                    : std::nullopt;
 }
 
+std::vector<double> to_doubles(const Array& array) {
+    const int size = size_of(array.type());
+    std::vector<std::byte> bytes(array.elements() * size);
+    to_host(array, bytes.data());
+    std::vector<double> values(array.elements());
+    for (size_t i = 0; i < values.size(); ++i)
+        values[i] = Number::read(array.type(), &bytes[i * size]).value().real();
+    return values;
+}
+
 std::optional<std::vector<Number>> known_elements(const Array& array) {
     if (array.elements() > tiny) return std::nullopt;
     if (const std::optional<Number> value = known_constant(array))

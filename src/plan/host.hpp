@@ -23,6 +23,10 @@ Array to_device(const Array& array, runtime::Device& device);
 /// A view of only the first element.
 Array first_of(const Array& array);
 Number first_element(const Array& array);
+inline double first_real(const Array& array) { return first_element(array).value().real(); }
+
+/// The real part of every element. The host converts them, because the device may have no doubles.
+std::vector<double> to_doubles(const Array& array);
 
 /// Every element in order, if the array is tiny and they can be had without waiting for the device.
 std::optional<std::vector<Number>> known_elements(const Array& array);

@@ -13,7 +13,7 @@ using schedule::Scan;
 using Arrays = std::vector<Array>;
 using Kind = schedule::Routine::Kind;
 
-Array zeros(runtime::Device& device, DType type, const Shape& shape) {
+Array cleared(runtime::Device& device, DType type, const Shape& shape) {
     return stored(constant(device, Number(type, 0), shape));
 }
 
@@ -37,7 +37,7 @@ Arrays scan_parts(const ir::Reducer& reducer, const Shape& shape, Scan scan, con
             outputs.push_back(allocate(device, state[how.result + part], of));
         if (how.board > 0)
             outputs.push_back(
-                zeros(device, DType::U64, {how.board, elements(shape) / shape[how.axis]}));
+                cleared(device, DType::U64, {how.board, elements(shape) / shape[how.axis]}));
         evaluate_routine(
             {.kind = Kind::Scan, .domain = shape, .settings = how.settings(), .reducer = &reducer},
             inputs, outputs, how.yield == Scan::Yield::Totals);
@@ -55,15 +55,6 @@ Arrays scan_parts(const ir::Reducer& reducer, const Shape& shape, Scan scan, con
     }
     return launch(scan, shape, count);
 }
-
-constexpr ir::Reducer counting_bits{
-    "count_bits", 1,
-    [](ir::Builder& builder, std::span<const DType> types) {
-        return ir::State{ir::Element::constant(builder, types[0], 0)};
-    },
-    [](const ir::State& total, ir::Elements x) {
-        return ir::State{{x[0].type, total[0].real + x[0].real}};
-    }};
 
 }  // namespace
 
@@ -85,23 +76,8 @@ Array pack_bits(const Array& mask) {
     return words;
 }
 
-Array count_bits_so_far(const Array& words, DType type) {
-    static constexpr ir::Function count{
-        "count_bits", 2, [](ir::Elements x, DType to) {
-            return ir::cast({DType::U32, count_bits(x[0].real)}, to);
-        }};
-    const Array counts = map(count, type, words.shape(), {words});
-    return scan(counting_bits, words.shape(), 0, {counts}, Prefix::Inclusive);
-}
-
-Array compact(const Array& mask, DType type) {
-    if (mask.is_empty()) return allocate(mask.device(), type, {0});
-    const Array words = pack_bits(reshape(mask, {mask.elements()}));
-    const Array ends =
-        count_bits_so_far(words, mask.elements() <= UINT32_MAX ? DType::U32 : DType::U64);
-    const auto total = static_cast<int64_t>(
-        first_element(view(ends, {.offsets = {words.elements() - 1}})).bits(0));
-    Array places = allocate(mask.device(), type, {total});
+Array expand_bits(const Array& words, const Array& ends, int64_t total, DType type) {
+    Array places = allocate(words.device(), type, {total});
     if (total > 0) evaluate_routine({Kind::Expand, words.shape()}, {{words}, {ends}}, {places});
     return places;
 }
@@ -118,7 +94,7 @@ Array bin(const Array& bins, int rank, int64_t count) {
     std::fill_n(shape.begin(), std::min(rank, bins.rank()), 1);
     shape[0] = count;
     const Array lines = reshape(bins, flat);
-    Array counts = zeros(bins.device(), DType::U32, {count, flat[1]});
+    Array counts = cleared(bins.device(), DType::U32, {count, flat[1]});
     if (schedule::suits_private_bins(flat[0], count, bins.device().target))
         evaluate_routine({Kind::Bin, flat}, {{lines}}, {counts});
     else

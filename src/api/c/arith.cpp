@@ -12,12 +12,6 @@ using ir::Maths;
 
 namespace {
 
-/// ArrayFire gives every empty result one shape.
-Array tidy_empty(Array result) {
-    if (!result.is_empty()) return result;
-    return plan::constant(result.device(), Number(result.type(), 0), to_shape(0, nullptr));
-}
-
 template <typename Operation>
 Array in_type(DType type, Operation operation, const Array& a, const Array& b) {
     if (a.type() == type && b.type() == type) return operation(a, b);

@@ -1,4 +1,5 @@
 #include "api/c/sparse.hpp"
+#include "ops/elementwise/elementwise.hpp"
 #include "ops/shape/shape.hpp"
 #include "plan/evaluate.hpp"
 #include "plan/exposure.hpp"
@@ -28,9 +29,8 @@ af_err af_create_array(af_array* out, const void* data, unsigned rank, const dim
 }
 
 af_err af_create_handle(af_array* out, unsigned rank, const dim_t* dims, af_dtype type) {
-    return give(__func__, out, [&] {
-        return plan::constant(active_device(), Number(to_type(type), 0), to_shape(rank, dims));
-    });
+    return give(__func__, out,
+                [&] { return ops::zeros(active_device(), to_type(type), to_shape(rank, dims)); });
 }
 
 af_err af_retain_array(af_array* out, af_array x) {

@@ -48,7 +48,7 @@ Array dot(const Array& left, const Array& right, af_mat_prop left_use, af_mat_pr
     auto column = [](const Array& x, af_mat_prop use) {
         if (x.elements() > 1 && !is_vector(x))
             fail(Cause::Batch, "the shape {} is not that of a vector", to_string(x.shape()));
-        return ops::reshape(used_as(x, use), {x.elements(), 1, 1, 1});
+        return as_column(used_as(x, use));
     };
     const Array first = column(left, left_use), second = column(right, right_use);
     if (left.elements() != right.elements())

@@ -1,7 +1,6 @@
 #include "api/c/boundary.hpp"
 
 #include "backends/backends.hpp"
-#include "ops/elementwise/elementwise.hpp"
 #include "runtime/trace.hpp"
 
 #include <af/exception.h>
@@ -65,46 +64,6 @@ runtime::Device& active_device() {
 
 void set_active_device(runtime::Device& device) { chosen_device = &device; }
 void forget_active_device() { chosen_device = nullptr; }
-
-Shape to_shape(unsigned count, const dim_t* dims) {
-    if (count > rank) fail(Cause::Argument, "{} axes are more than the 4 that an array has", count);
-    Shape shape{count == 0 ? 0 : required(dims), 1, 1, 1};
-    for (unsigned axis = 1; axis < count; ++axis) shape[axis] = dims[axis];
-    return shape;
-}
-
-DType to_type(af_dtype type) {
-    if (static_cast<unsigned>(type) >= dtype_count)
-        fail(Cause::Type, "{} is not an element type", static_cast<int>(type));
-    return static_cast<DType>(type);
-}
-
-int used_axes(const Array& x) {
-    if (x.is_empty()) return 0;
-    int count = x.rank();
-    while (count > 1 && x.extent(count - 1) == 1) --count;
-    return count;
-}
-
-bool is_vector(const Array& x) {
-    return x.elements() > 1 && std::ranges::count(x.shape(), 1) == rank - 1;
-}
-
-DType promote(DType a, DType b) {
-    using enum DType;
-    if (a == b) return a;
-    if (is_complex(a) || is_complex(b)) return is_double(a) || is_double(b) ? C64 : C32;
-    constexpr std::array descending{F64, F32, F16, U64, S64, U32, S32, U16, S16, U8, S8, B8};
-    return *std::ranges::find_if(descending, [&](DType type) { return type == a || type == b; });
-}
-
-void require_no_loss(const Array& x, DType type) {
-    if (is_complex(x.type()) && !is_complex(type))
-        fail(Cause::Type, "{} does not fit {}; take its real part or magnitude first",
-             name(x.type()), name(type));
-}
-
-Array floating(const Array& x) { return is_floating(x.type()) ? x : ops::cast(x, DType::F32); }
 
 char* to_host_string(const std::string& text) {
     char* copy = strdup(text.c_str());

@@ -1,6 +1,7 @@
 // What every C function does: check its arguments, turn exceptions into codes, hand out results.
 #pragma once
 
+#include "api/c/conventions.hpp"
 #include "api/c/handles.hpp"
 #include "base/error.hpp"
 #include "plan/exposure.hpp"
@@ -23,8 +24,8 @@ af_err guard(const char* function, Body body) noexcept {
 }
 
 template <typename Item>
-Item& required(Item* pointer) {
-    if (pointer == nullptr) fail(Cause::Argument, "a pointer that it needs is null");
+Item& required(Item* pointer, const char* what = "a result") {
+    if (pointer == nullptr) fail(Cause::Argument, "the pointer to {} is null", what);
     return *pointer;
 }
 
@@ -55,24 +56,6 @@ af_err give_pair(const char* function, af_array* first, af_array* second,
 runtime::Device& active_device();
 void set_active_device(runtime::Device& device);
 void forget_active_device();
-
-/// Every array behind a handle has four axes. No axes at all means an empty array.
-constexpr int rank = 4;
-Shape to_shape(unsigned count, const dim_t* dims);
-DType to_type(af_dtype type);
-
-/// ArrayFire's rank: up to the last axis longer than 1.
-int used_axes(const Array& x);
-bool is_vector(const Array& x);
-
-/// The type in which ArrayFire combines two others.
-DType promote(DType a, DType b);
-
-/// Refuses to drop the imaginary parts of `x` by making it `type`.
-void require_no_loss(const Array& x, DType type);
-
-/// Integers as f32.
-Array floating(const Array& x);
 
 /// A copy for af_free_host.
 char* to_host_string(const std::string& text);

@@ -44,8 +44,6 @@ ops::Edge to_edge(af_border_type border) {
     fail(Cause::Argument, "{} is not a type of border", static_cast<int>(border));
 }
 
-Array nothing_like(const Array& x) { return ops::reshape(x, to_shape(0, nullptr)); }
-
 void replace(Array& x, const Array& keep, const Array& otherwise) {
     if (keep.is_empty()) return;
     require_no_loss(otherwise, x.type());
@@ -125,7 +123,7 @@ af_err af_moddims(af_array* out, af_array x, unsigned rank, const dim_t* dims) {
 }
 
 af_err af_flat(af_array* out, af_array x) {
-    return give(__func__, out, [&] { return ops::reshape(get(x), {get(x).elements(), 1, 1, 1}); });
+    return give(__func__, out, [&] { return as_column(get(x)); });
 }
 
 af_err af_flip(af_array* out, af_array x, unsigned axis) {
@@ -160,7 +158,7 @@ af_err af_pad(af_array* out, af_array x, unsigned before_count, const dim_t* bef
 af_err af_diag_create(af_array* out, af_array columns, int offset) {
     return give(__func__, out, [&] {
         const Array& x = get(columns);
-        if (x.is_empty()) return nothing_like(x);
+        if (x.is_empty()) return tidy_empty(x);
         if (x.extent(3) > 1)
             fail(Cause::Size, "the matrices for the shape {} would need five axes",
                  to_string(x.shape()));
@@ -170,7 +168,7 @@ af_err af_diag_create(af_array* out, af_array columns, int offset) {
 
 af_err af_diag_extract(af_array* out, af_array x, int offset) {
     return give(__func__, out, [&] {
-        return get(x).is_empty() ? nothing_like(get(x)) : ops::diagonal(get(x), offset);
+        return get(x).is_empty() ? tidy_empty(get(x)) : ops::diagonal(get(x), offset);
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include "api/c/boundary.hpp"
 #include "api/c/handle_table.hpp"
+#include "ops/elementwise/elementwise.hpp"
 #include "ops/shape/shape.hpp"
 #include "plan/patterns.hpp"
 
@@ -32,14 +33,13 @@ af_features api::make_handle(const ops::Features& features) {
     std::vector<Owned> fields;
     for (const Array& field :
          {features.x, features.y, features.score, features.orientation, features.size})
-        fields.emplace_back(make_handle(ops::reshape(field, {field.elements(), 1, 1, 1})),
-                            af_release_array);
+        fields.emplace_back(make_handle(as_column(field)), af_release_array);
     return sets.add(std::move(fields));
 }
 
 af_err af_create_features(af_features* out, dim_t count) {
     return give(__func__, out, [&] {
-        const Array zeros = plan::constant(active_device(), Number(DType::F32, 0), {count});
+        const Array zeros = ops::zeros(active_device(), DType::F32, {count});
         return make_handle(ops::Features{zeros, zeros, zeros, zeros, zeros});
     });
 }

@@ -1,6 +1,7 @@
 #include "ops/signal/fourier.hpp"
 
 #include "api/c/boundary.hpp"
+#include "ops/shape/shape.hpp"
 
 #include <af/signal.h>
 
@@ -38,7 +39,7 @@ af_err in_place(const char* function, Direction direction, int axes, af_array x,
         if (!is_complex(target.type()))
             fail(Cause::Type, "only a complex array can hold its own transform, not {}",
                  name(target.type()));
-        target = ops::fourier(fitted(target, Shape(axes)), axes, direction, scale);
+        ops::assign(target, {}, ops::fourier(fitted(target, Shape(axes)), axes, direction, scale));
     });
 }
 

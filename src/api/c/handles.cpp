@@ -2,6 +2,7 @@
 
 #include "api/c/handle_table.hpp"
 #include "api/c/output.hpp"
+#include "ops/elementwise/elementwise.hpp"
 #include "ops/sparse/sparse.hpp"
 
 namespace flashover::api {
@@ -17,9 +18,8 @@ constinit HandleTable<Held, HandleKind::Array> arrays;
 
 Held hold(const ops::Sparse& matrix) {
     const Array& values = matrix.values();
-    return {
-        ops::sparse::zeros(values.device(), values.type(), {matrix.rows(), matrix.columns(), 1, 1}),
-        std::make_shared<const ops::Sparse>(matrix)};
+    return {ops::zeros(values.device(), values.type(), {matrix.rows(), matrix.columns(), 1, 1}),
+            std::make_shared<const ops::Sparse>(matrix)};
 }
 
 }  // namespace

@@ -11,9 +11,8 @@ using namespace flashover::api;
 af_err af_gaussian_kernel(af_array* out, int rows, int columns, double row_sigma,
                           double column_sigma) {
     return give(__func__, out, [&] {
-        return ops::reshape(
-            ops::gaussian_kernel(active_device(), rows, columns, row_sigma, column_sigma),
-            {rows, columns, 1, 1});
+        return with_four_axes(
+            ops::gaussian_kernel(active_device(), rows, columns, row_sigma, column_sigma));
     });
 }
 

@@ -3,6 +3,7 @@
 #include "api/c/reductions.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/image/measures.hpp"
+#include "ops/image/regions.hpp"
 #include "ops/image/segmentation.hpp"
 #include "plan/host.hpp"
 
@@ -46,12 +47,7 @@ af_err af_moments_all(double* out, af_array image, af_moment_type which) {
         required(out);
         if (used_axes(get(image)) > 2)
             fail(Cause::Size, "the shape {} is not one plane", to_string(get(image).shape()));
-        const Array found = moments_of(get(image), which);
-        std::array<std::byte, 4 * sizeof(double)> bytes{};
-        plan::to_host(found, bytes.data());
-        for (int64_t place = 0; place < found.elements(); ++place)
-            out[place] =
-                Number::read(found.type(), &bytes[place * size_of(found.type())]).value().real();
+        std::ranges::copy(plan::to_doubles(moments_of(get(image), which)), out);
     });
 }
 
@@ -63,12 +59,19 @@ af_err af_canny(af_array* out, af_array image, af_canny_threshold thresholds, fl
             fail(Cause::Size, "the shape {} is smaller than the 5 by 5 blur", to_string(x.shape()));
         if (sobel_size != 3)
             fail(Cause::Argument, "the size is {}, and only 3 is defined", sobel_size);
-        if (static_cast<unsigned>(thresholds) > AF_CANNY_THRESHOLD_AUTO_OTSU)
-            fail(Cause::Argument, "{} is not a way to find thresholds",
-                 static_cast<int>(thresholds));
+        check_choice(thresholds, AF_CANNY_THRESHOLD_AUTO_OTSU, "a way to find thresholds");
         ops::EdgeOptions options{.low = low, .adds_parts = is_fast};
         if (thresholds == AF_CANNY_THRESHOLD_MANUAL) options.high = high;
         return ops::find_edges(x, options);
+    });
+}
+
+af_err af_regions(af_array* out, af_array mask, af_connectivity connectivity, af_dtype type) {
+    return give(__func__, out, [&] {
+        if (connectivity != AF_CONNECTIVITY_4 && connectivity != AF_CONNECTIVITY_8)
+            fail(Cause::Argument, "the connectivity {} is neither 4 nor 8",
+                 static_cast<int>(connectivity));
+        return ops::label_regions(get(mask), connectivity == AF_CONNECTIVITY_8, to_type(type));
     });
 }
 

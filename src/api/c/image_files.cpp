@@ -20,18 +20,14 @@ namespace {
 constinit HandleTable<std::string, HandleKind::ImageMemory> files_in_memory;
 
 /// Stored once here, because the file's order is slow for every later reader.
-Array stored(const Array& image) {
-    return plan::stored(
-        ops::reshape(image, {image.extent(0), image.extent(1), image.extent(2), 1}));
-}
+Array stored(const Array& image) { return plan::stored(with_four_axes(image)); }
 
 Array with_channels(const Array& pixels, bool is_color) {
     Array image = ops::cast(pixels, DType::F32);
     if (image.extent(2) == 1) return is_color ? ops::tile(image, {1, 1, 3}) : image;
     if (is_color) return image;
     // Files are made grey with other weights than rgb2gray's.
-    return ops::rgb_to_gray(ops::slice(image, {{0, image.extent(0)}, {0, image.extent(1)}, {0, 3}}),
-                            {0.2989, 0.5870, 0.1140});
+    return ops::rgb_to_gray(ops::slice_along(image, 2, {0, 3}), {0.2989, 0.5870, 0.1140});
 }
 
 ops::ImageFormat to_format(af_image_format format) {
@@ -53,7 +49,7 @@ Array to_bytes(const Array& image) {
     if (image.type() == DType::U8 || image.is_empty()) return image;
     Array values = ops::cast(image, DType::F32);
     const bool may_be_fractions = is_floating(image.type()) || image.type() == DType::B8;
-    const double highest = plan::first_element(ops::greatest(values, {0, 1, 2, 3})).value().real();
+    const double highest = plan::first_real(ops::greatest(values, {0, 1, 2, 3}));
     if (may_be_fractions && highest <= 1) values = ops::multiply(values, ops::like(values, 255));
     if (highest >= 256 && highest < 65536) {
         const Array deep = is_floating(image.type()) ? values : image;

@@ -186,8 +186,7 @@ af_err af_index(af_array* out, af_array x, unsigned count, const af_seq* ranges)
 af_err af_index_gen(af_array* out, af_array x, dim_t count, const af_index_t* indices) {
     return give(__func__, out, [&] {
         const Request request(get(x), count, indices);
-        return get(x).is_empty() ? ops::reshape(get(x), to_shape(0, nullptr))
-                                 : request.read(get(x));
+        return get(x).is_empty() ? tidy_empty(get(x)) : request.read(get(x));
     });
 }
 

@@ -1,6 +1,7 @@
 #include "api/c/interpolation.hpp"
 
 #include "api/c/output.hpp"
+#include "ops/elementwise/elementwise.hpp"
 
 #include <af/signal.h>
 
@@ -20,7 +21,7 @@ Array approximate(const Array& x, const SmallVector<ops::Grid>& grids,
                  name(position.type()), name(x.type()));
     }
     if (x.is_empty() || first.is_empty())
-        return plan::constant(x.device(), Number(x.type(), 0), to_shape(0, nullptr));
+        return ops::zeros(x.device(), x.type(), to_shape(0, nullptr));
     Array result = ops::interpolate(x, grids, positions, to_interpolation(method), outside);
     for (int axis = 0; axis < rank; ++axis) {
         if (result.extent(axis) != x.extent(axis) &&

@@ -28,8 +28,7 @@ af_err give_all(const char* function, std::initializer_list<af_array*> outs, af_
         for (af_array* out : outs) required(out);
         const Array& matrices = get(x);
         const Results results =
-            matrices.is_empty() ? Results(outs.size(), ops::reshape(matrices, to_shape(0, nullptr)))
-                                : compute(matrices);
+            matrices.is_empty() ? Results(outs.size(), tidy_empty(matrices)) : compute(matrices);
         for (size_t number = 0; af_array * out : outs) *out = make_handle(results[number++]);
     });
 }
@@ -83,20 +82,18 @@ const Array& single_matrix(const Array& x) {
     return x;
 }
 
-double on_host(const Array& x) { return plan::first_element(x).value().real(); }
-
 /// The q-norm of the p-norms along `axes`.
 double nested_norm(const Array& x, const Axes& axes, double p, double q = 1) {
     auto norm_of = [&](const Array& values) {
         const Array inner = ops::vector_norm(values, axes, p);
-        return on_host(inner.elements() == 1 ? inner : ops::vector_norm(inner, {0, 1}, q));
+        return plan::first_real(inner.elements() == 1 ? inner : ops::vector_norm(inner, {0, 1}, q));
     };
     // A power can overflow or vanish where the norm does not. That is rare, so scale only then.
     const double plain = norm_of(x);
     const double order = std::max(std::isinf(p) ? 1 : p, std::isinf(q) ? 1 : q);
     const double least_safe = std::pow(is_double(x.type()) ? 1e-280 : 1e-24, 1 / order);
     if (p <= 0 || q <= 0 || (plain >= least_safe && !std::isinf(plain))) return plain;
-    const double largest = on_host(ops::vector_norm(x, {0, 1, 2, 3}, INFINITY));
+    const double largest = plan::first_real(ops::vector_norm(x, {0, 1, 2, 3}, INFINITY));
     if (!std::isfinite(largest) || largest == 0) return plain;
     const Array sizes = ops::absolute(ops::widened(x));
     return largest * norm_of(ops::divide(sizes, ops::like(sizes, largest)));
@@ -111,7 +108,7 @@ double norm(const Array& x, af_norm_type type, double p, double q) {
     case AF_NORM_VECTOR_P: return nested_norm(x, all, p);
     case AF_NORM_MATRIX_1: return nested_norm(single_matrix(x), {0}, 1, INFINITY);
     case AF_NORM_MATRIX_INF: return nested_norm(single_matrix(x), {1}, 1, INFINITY);
-    case AF_NORM_MATRIX_2: return on_host(ops::spectral_norm(single_matrix(x)));
+    case AF_NORM_MATRIX_2: return plan::first_real(ops::spectral_norm(single_matrix(x)));
     case AF_NORM_MATRIX_L_PQ: return nested_norm(single_matrix(x), {0}, p, q);
     }
     fail(Cause::Unsupported, "{} is not a kind of norm", static_cast<int>(type));
@@ -209,7 +206,9 @@ af_err af_pinverse(af_array* out, af_array x, double tolerance, af_mat_prop opti
 
 af_err af_rank(unsigned* out, af_array x, double tolerance) {
     return give(__func__, out, [&] {
-        return get(x).is_empty() ? 0 : on_host(ops::matrix_rank(single_matrix(get(x)), tolerance));
+        return get(x).is_empty()
+                   ? 0
+                   : plan::first_real(ops::matrix_rank(single_matrix(get(x)), tolerance));
     });
 }
 

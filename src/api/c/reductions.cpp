@@ -24,9 +24,7 @@ Array without_nan(const Array& x, double replacement) {
     return is_floating(x.type()) ? ops::select(ops::is_nan(x), ops::like(x, replacement), x) : x;
 }
 
-Array empty_like(const Array& x, DType type) {
-    return plan::constant(x.device(), Number(type, 0), x.shape());
-}
+Array empty_like(const Array& x, DType type) { return ops::zeros(x.device(), type, x.shape()); }
 
 void require_countable(const Array& x, const Axes& axes) {
     int64_t length = 1;

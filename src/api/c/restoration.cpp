@@ -17,10 +17,6 @@ Array single_or_double(af_array image) {
     return x.type() == DType::F64 ? x : ops::cast(x, DType::F32);
 }
 
-void check_choice(int choice, int last, const char* what) {
-    if (choice < 0 || choice > last) fail(Cause::Argument, "{} is not {}", choice, what);
-}
-
 }  // namespace
 
 af_err af_bilateral(af_array* out, af_array image, float spatial_sigma, float chromatic_sigma,

@@ -14,14 +14,12 @@ using ops::Running;
 
 namespace {
 
-Array column(const Array& vector) { return ops::reshape(vector, {vector.elements(), 1, 1, 1}); }
-
 template <typename Values>
 af_err by_key(const char* function, af_array* run_keys, af_array* results, af_array keys, int axis,
               Running how, Values values) {
     return give_pair(function, run_keys, results, [&] {
         const auto [found, reduced] = ops::reduce_by_key(get(keys), values(), axis, how);
-        return std::pair(column(found), reduced);
+        return std::pair(as_column(found), reduced);
     });
 }
 
@@ -59,12 +57,13 @@ af_err af_max_ragged(af_array* values, af_array* places, af_array x, af_array le
 }
 
 af_err af_set_unique(af_array* out, af_array x, bool is_sorted) {
-    return give(__func__, out, [&] { return column(ops::unique(get(x), is_sorted)); });
+    return give(__func__, out, [&] { return as_column(ops::unique(get(x), is_sorted)); });
 }
 af_err af_set_union(af_array* out, af_array first, af_array second, bool) {
-    return give(__func__, out, [&] { return column(ops::set_union(get(first), get(second))); });
+    return give(__func__, out, [&] { return as_column(ops::set_union(get(first), get(second))); });
 }
 af_err af_set_intersect(af_array* out, af_array first, af_array second, bool are_unique) {
-    return give(__func__, out,
-                [&] { return column(ops::set_intersection(get(first), get(second), are_unique)); });
+    return give(__func__, out, [&] {
+        return as_column(ops::set_intersection(get(first), get(second), are_unique));
+    });
 }

@@ -15,8 +15,7 @@ using namespace flashover::api;
 namespace {
 
 ops::Running to_running(af_binary_op operation) {
-    if (static_cast<unsigned>(operation) > AF_BINARY_MAX)
-        fail(Cause::Argument, "{} is not an operation to scan with", static_cast<int>(operation));
+    check_choice(operation, AF_BINARY_MAX, "an operation to scan with");
     return static_cast<ops::Running>(operation);
 }
 
@@ -29,10 +28,8 @@ ops::Prefix to_prefix(bool is_inclusive) {
 af_err af_accum(af_array* out, af_array x, int axis) {
     return give(__func__, out, [&] {
         const Array& values = get(x);
-        return ops::scan(
-            widened(values.type() == DType::B8 ? ops::logical_not(ops::logical_not(values))
-                                               : values),
-            axis);
+        return ops::scan(values.type() == DType::B8 ? truths(values, DType::U32) : widened(values),
+                         axis);
     });
 }
 
@@ -51,10 +48,7 @@ af_err af_scan_by_key(af_array* out, af_array keys, af_array x, int axis, af_bin
 }
 
 af_err af_where(af_array* out, af_array x) {
-    return give(__func__, out, [&] {
-        const Array places = ops::where(get(x));
-        return ops::reshape(places, {places.elements(), 1, 1, 1});
-    });
+    return give(__func__, out, [&] { return as_column(ops::where(get(x))); });
 }
 
 af_err af_histogram(af_array* out, af_array x, unsigned bins, double low, double high) {

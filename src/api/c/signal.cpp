@@ -1,5 +1,6 @@
 #include "api/c/boundary.hpp"
 #include "ops/signal/convolve.hpp"
+#include "ops/signal/recursive.hpp"
 
 #include <af/signal.h>
 
@@ -9,16 +10,14 @@ using namespace flashover::api;
 namespace {
 
 ops::Extent to_extent(af_conv_mode mode) {
-    if (static_cast<unsigned>(mode) > AF_CONV_EXPAND)
-        fail(Cause::Argument, "{} is not a convolution mode", static_cast<int>(mode));
+    check_choice(mode, AF_CONV_EXPAND, "a convolution mode");
     return mode == AF_CONV_EXPAND ? ops::Extent::Full : ops::Extent::Same;
 }
 
 af_err convolve(const char* function, int axes, af_array* out, af_array signal, af_array filter,
                 af_conv_mode mode, af_conv_domain domain) {
     return give(function, out, [&] {
-        if (static_cast<unsigned>(domain) > AF_CONV_FREQ)
-            fail(Cause::Argument, "{} is not a convolution domain", static_cast<int>(domain));
+        check_choice(domain, AF_CONV_FREQ, "a convolution domain");
         // An axis that either one lacks becomes a batch.
         return ops::convolve(get(signal), get(filter),
                              std::min({axes, used_axes(get(signal)), used_axes(get(filter))}),
@@ -57,4 +56,12 @@ af_err af_convolve2_sep(af_array* out, af_array column_filter, af_array row_filt
         return ops::convolve_separably(get(signal), get(column_filter), get(row_filter),
                                        to_extent(mode));
     });
+}
+
+af_err af_fir(af_array* out, af_array b, af_array x) {
+    return give(__func__, out, [&] { return ops::fir(get(b), get(x)); });
+}
+
+af_err af_iir(af_array* out, af_array b, af_array a, af_array x) {
+    return give(__func__, out, [&] { return ops::iir(get(b), get(a), get(x)); });
 }

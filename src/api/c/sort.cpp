@@ -17,11 +17,6 @@ ops::Order order_of(bool ascending) {
     return ascending ? ops::Order::Ascending : ops::Order::Descending;
 }
 
-Array differences(const Array& x, int axis, int times) {
-    const Array result = ops::differences(x, axis, times);
-    return result.is_empty() ? ops::reshape(result, to_shape(0, nullptr)) : result;
-}
-
 }  // namespace
 
 af_err af_sort(af_array* out, af_array x, unsigned axis, bool ascending) {
@@ -60,8 +55,8 @@ af_err af_topk(af_array* values, af_array* places, af_array x, int k, int axis,
 }
 
 af_err af_diff1(af_array* out, af_array x, int axis) {
-    return give(__func__, out, [&] { return differences(get(x), axis, 1); });
+    return give(__func__, out, [&] { return tidy_empty(ops::differences(get(x), axis, 1)); });
 }
 af_err af_diff2(af_array* out, af_array x, int axis) {
-    return give(__func__, out, [&] { return differences(get(x), axis, 2); });
+    return give(__func__, out, [&] { return tidy_empty(ops::differences(get(x), axis, 2)); });
 }

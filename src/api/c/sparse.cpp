@@ -35,8 +35,6 @@ af_storage storage_of(const Sparse& x) {
     return static_cast<af_storage>(static_cast<int>(x.format()) + AF_STORAGE_CSR);
 }
 
-Array with_four_axes(const Array& x) { return ops::reshape(x, {x.extent(0), x.extent(1), 1, 1}); }
-
 Sparse cast(const Sparse& x, DType type) { return x.with_values(ops::cast(x.values(), type)); }
 Sparse conjugate(const Sparse& x) { return x.with_values(ops::conjugate(x.values())); }
 
@@ -126,7 +124,7 @@ af_err af_create_sparse_array_from_ptr(af_array* out, dim_t rows, dim_t columns,
         check_shape({count});
         auto take = [&](const void* data, DType of, int64_t length) {
             // With no entries, the starts can only be zeros, and need not be given.
-            if (count == 0) return ops::sparse::zeros(active_device(), of, {length});
+            if (count == 0) return ops::zeros(active_device(), of, {length});
             if (where == afDevice)
                 return plan::adopt(active_device(), of, {{length}, {1}}, const_cast<void*>(data));
             return plan::from_host(active_device(), of, {length},

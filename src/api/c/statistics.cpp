@@ -140,7 +140,7 @@ af_err af_median(af_array* out, af_array x, dim_t axis) {
 af_err af_median_all(double* real, double* imaginary, af_array x) {
     return give_number(__func__, real, imaginary, [&] {
         const Array values = get(x);
-        return ops::median(ops::reshape(values, {values.elements()}), 0,
+        return ops::median(ops::flatten(values), 0,
                            values.device().target.has_doubles ? DType::F64 : DType::F32);
     });
 }

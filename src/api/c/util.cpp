@@ -58,8 +58,7 @@ std::string format_handle(const char* title, af_array x, int precision, bool tra
     const ops::Sparse* matrix = find_sparse(x);
     if (matrix == nullptr) return format_array(name, get(x), precision, transpose);
     auto part = [&](const char* label, const Array& items) {
-        return format_array(name + label, ops::reshape(items, {items.elements(), 1, 1, 1}),
-                            precision, transpose);
+        return format_array(name + label, as_column(items), precision, transpose);
     };
     constexpr std::array formats{"CSR", "CSC", "COO"};
     return fmt::format("{}\nStorage Format : AF_STORAGE_{}\n{}\n", name,

@@ -16,10 +16,6 @@ namespace {
 using ops::Levelling;
 using ops::Metric;
 
-Array with_four_axes(const Array& matrix) {
-    return ops::reshape(matrix, {matrix.extent(0), matrix.extent(1), 1, 1});
-}
-
 /// Refuses a line of pixels, which is more likely a mistake than an image.
 const Array& image_of(af_array handle) {
     const Array& image = get(handle);
@@ -182,8 +178,7 @@ af_err af_homography(af_array* matrix, int* inliers, af_array source_x, af_array
                      float threshold, unsigned iterations, af_dtype type) {
     return give(__func__, matrix, [&] {
         int& count = required(inliers);
-        if (static_cast<unsigned>(method) > AF_HOMOGRAPHY_LMEDS)
-            fail(Cause::Argument, "{} is not a homography method", static_cast<int>(method));
+        check_choice(method, AF_HOMOGRAPHY_LMEDS, "a homography method");
         const ops::Homography found = ops::find_homography(
             {get(source_x), get(source_y), get(destination_x), get(destination_y)},
             method == AF_HOMOGRAPHY_RANSAC ? ops::Estimator::Consensus

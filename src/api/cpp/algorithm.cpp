@@ -102,4 +102,67 @@ T count(const array& x) {
 
 FOR_EACH_RESULT(INSTANTIATE)
 
+#define DEFINE_BY_KEY(name, function)                                                         \
+    void name(array& run_keys, array& results, const array& keys, const array& x, int axis) { \
+        call_for_two(function, run_keys, results, keys, x, axis_or_default(x, axis));         \
+    }
+
+DEFINE_BY_KEY(sumByKey, af_sum_by_key)
+DEFINE_BY_KEY(productByKey, af_product_by_key)
+DEFINE_BY_KEY(minByKey, af_min_by_key)
+DEFINE_BY_KEY(maxByKey, af_max_by_key)
+DEFINE_BY_KEY(allTrueByKey, af_all_true_by_key)
+DEFINE_BY_KEY(anyTrueByKey, af_any_true_by_key)
+DEFINE_BY_KEY(countByKey, af_count_by_key)
+
+void sumByKey(array& run_keys, array& results, const array& keys, const array& x, int axis,
+              double replacement) {
+    call_for_two(af_sum_by_key_nan, run_keys, results, keys, x, axis_or_default(x, axis),
+                 replacement);
+}
+void productByKey(array& run_keys, array& results, const array& keys, const array& x, int axis,
+                  double replacement) {
+    call_for_two(af_product_by_key_nan, run_keys, results, keys, x, axis_or_default(x, axis),
+                 replacement);
+}
+
+void max(array& values, array& places, const array& x, const array& lengths, int axis) {
+    call_for_two(af_max_ragged, values, places, x, lengths, axis);
+}
+
+array setUnique(const array& x, bool is_sorted) { return call(af_set_unique, x, is_sorted); }
+array setUnion(const array& first, const array& second, bool are_unique) {
+    return call(af_set_union, first, second, are_unique);
+}
+array setIntersect(const array& first, const array& second, bool are_unique) {
+    return call(af_set_intersect, first, second, are_unique);
+}
+
+array accum(const array& x, int axis) { return call(af_accum, x, axis_or_default(x, axis)); }
+
+array scan(const array& x, int axis, binaryOp operation, bool is_inclusive) {
+    return call(af_scan, x, axis, operation, is_inclusive);
+}
+
+array scanByKey(const array& keys, const array& x, int axis, binaryOp operation,
+                bool is_inclusive) {
+    return call(af_scan_by_key, keys, x, axis, operation, is_inclusive);
+}
+
+array where(const array& x) { return call(af_where, x); }
+
+array sort(const array& x, unsigned axis, bool ascending) {
+    return call(af_sort, x, axis, ascending);
+}
+void sort(array& sorted, array& places, const array& x, unsigned axis, bool ascending) {
+    call_for_two(af_sort_index, sorted, places, x, axis, ascending);
+}
+void sort(array& sorted_keys, array& sorted_values, const array& keys, const array& values,
+          unsigned axis, bool ascending) {
+    call_for_two(af_sort_by_key, sorted_keys, sorted_values, keys, values, axis, ascending);
+}
+
+array diff1(const array& x, int axis) { return call(af_diff1, x, axis); }
+array diff2(const array& x, int axis) { return call(af_diff2, x, axis); }
+
 }  // namespace af

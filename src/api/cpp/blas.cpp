@@ -1,4 +1,4 @@
-#include "api/cpp/matrices.hpp"
+#include "api/cpp/host_results.hpp"
 
 #include <af/blas.h>
 #include <array>
@@ -61,7 +61,7 @@ array dot(const array& left, const array& right, matProp left_use, matProp right
 
 template <typename Host>
 Host dot(const array& left, const array& right, matProp left_use, matProp right_use) {
-    return wrapping::call_for_parts<Host>(af_dot_all, left, right, left_use, right_use);
+    return wrapping::through_doubles<Host>(af_dot_all, left, right, left_use, right_use);
 }
 
 #define INSTANTIATE(Host) \

@@ -1,11 +1,10 @@
-// Backends, devices, memory and printing.
+// Backends, devices, memory and events.
 #include "api/cpp/wrap.hpp"
 
 #include <af/backend.h>
 #include <af/device.h>
 #include <af/event.h>
 #include <af/internal.h>
-#include <af/util.h>
 #include <flashover/devices.h>
 #include <flashover/runtime.h>
 
@@ -143,18 +142,6 @@ void copyBox(const target_corner& to, const source_corner& from, dim_t rows, dim
     const dim_t extents[] = {rows, columns, slices};
     check(flashover_copy_box(&to.place, &from.place, extents));
 }
-
-void print(const char* title, const array& x) { print(title, x, 4); }
-void print(const char* title, const array& x, int precision) {
-    check(af_print_array_gen(title, x.get(), precision));
-}
-const char* toString(const char* title, const array& x, int precision, bool transpose) {
-    return call(af_array_to_string, title, x, precision, transpose);
-}
-void toString(char** text, const char* title, const array& x, int precision, bool transpose) {
-    check(af_array_to_string(text, title, x.get(), precision, transpose));
-}
-size_t getSizeOf(dtype type) { return call(af_get_size_of, type); }
 
 void setThreadCount(int count) { check(flashover_set_thread_count(count)); }
 int getThreadCount() { return call(flashover_get_thread_count); }

@@ -8,6 +8,9 @@
 
 namespace af::wrapping {
 
+/// Likewise, for a determinant or a dot product.
+#define FOR_EACH_FLOAT(X) X(float) X(double) X(cfloat) X(cdouble)
+
 template <typename Half>
 Half to_half(double value) {
     Half bits{};
@@ -25,6 +28,7 @@ T from_parts(double real, double imaginary) {
         return T(static_cast<decltype(T::real)>(real), static_cast<decltype(T::real)>(imaginary));
 }
 
+/// Calls a C function whose first parameters receive a real and an imaginary part.
 template <typename T, typename Function, typename... Arguments>
 T through_doubles(Function function, const Arguments&... arguments) {
     double real = 0, imaginary = 0;

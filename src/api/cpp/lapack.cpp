@@ -1,4 +1,4 @@
-#include "api/cpp/matrices.hpp"
+#include "api/cpp/host_results.hpp"
 
 #include <af/lapack.h>
 #include <flashover/linear.h>
@@ -65,7 +65,7 @@ unsigned rank(const array& x, double tolerance) { return call(af_rank, x, tolera
 
 template <typename Host>
 Host det(const array& x) {
-    return wrapping::call_for_parts<Host>(af_det, x);
+    return wrapping::through_doubles<Host>(af_det, x);
 }
 
 #define INSTANTIATE(Host) template AFAPI Host det<Host>(const array&);

@@ -1,5 +1,6 @@
 #include "api/cpp/wrap.hpp"
 
+#include <af/ml.h>
 #include <af/signal.h>
 
 namespace af {
@@ -53,6 +54,35 @@ array approx2(const array& x, const array& first, int first_axis, double first_s
               double second_step, interpType method, float outside) {
     return call(af_approx2_uniform, x, first, first_axis, first_start, first_step, second,
                 second_axis, second_start, second_step, method, outside);
+}
+
+array convolve2NN(const array& signal, const array& filter, dim4 stride, dim4 padding,
+                  dim4 dilation) {
+    return call(af_convolve2_nn, signal, filter, 2U, stride.get(), 2U, padding.get(), 2U,
+                dilation.get());
+}
+
+array convolve2GradientNN(const array& gradient, const array& signal, const array& filter,
+                          const array& output, dim4 stride, dim4 padding, dim4 dilation,
+                          convGradientType which) {
+    return call(af_convolve2_gradient_nn, gradient, signal, filter, output, 2U, stride.get(), 2U,
+                padding.get(), 2U, dilation.get(), which);
+}
+
+array fir(const array& b, const array& x) { return call(af_fir, b, x); }
+
+array iir(const array& b, const array& a, const array& x) { return call(af_iir, b, a, x); }
+
+array medfilt(const array& image, dim_t rows, dim_t columns, borderType border) {
+    return call(af_medfilt, image, rows, columns, border);
+}
+
+array medfilt1(const array& signal, dim_t length, borderType border) {
+    return call(af_medfilt1, signal, length, border);
+}
+
+array medfilt2(const array& image, dim_t rows, dim_t columns, borderType border) {
+    return call(af_medfilt2, image, rows, columns, border);
 }
 
 }  // namespace af

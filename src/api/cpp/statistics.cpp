@@ -92,4 +92,8 @@ INSTANTIATE(half)
 INSTANTIATE(half_float::half)
 INSTANTIATE(__half)
 
+void topk(array& values, array& places, const array& x, int k, int axis, topkFunction order) {
+    call_for_two(af_topk, values, places, x, k, axis, order);
+}
+
 }  // namespace af

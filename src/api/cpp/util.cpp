@@ -1,4 +1,4 @@
-// Files of arrays, the length of lazy graphs, clocks, and the state of gfor.
+// Printing, files of arrays, the length of lazy graphs, clocks, and the state of gfor.
 #include "api/cpp/wrap.hpp"
 
 #include <af/device.h>
@@ -86,5 +86,21 @@ array batchFunc(const array& a, const array& b, batchFunc_t function) {
     } const inside;
     return function(a, b);
 }
+
+void print(const char* title, const array& x) { print(title, x, 4); }
+
+void print(const char* title, const array& x, int precision) {
+    check(af_print_array_gen(title, x.get(), precision));
+}
+
+const char* toString(const char* title, const array& x, int precision, bool transpose) {
+    return call(af_array_to_string, title, x, precision, transpose);
+}
+
+void toString(char** text, const char* title, const array& x, int precision, bool transpose) {
+    check(af_array_to_string(text, title, x.get(), precision, transpose));
+}
+
+size_t getSizeOf(dtype type) { return call(af_get_size_of, type); }
 
 }  // namespace af

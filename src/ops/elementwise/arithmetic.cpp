@@ -43,8 +43,16 @@ void require_real(const Array& x) {
     if (is_complex(x.type())) fail(Cause::Type, "it needs real values, not {}", name(x.type()));
 }
 
+Array zeros(runtime::Device& device, DType type, const Shape& shape) {
+    return plan::constant(device, Number(type, 0), shape);
+}
+
 Array like(const Array& array, double value) {
     return plan::constant(array.device(), Number(array.type(), value));
+}
+
+Array integer_like(const Array& array, int64_t value) {
+    return plan::constant(array.device(), Number::integer(array.type(), value));
 }
 
 Array cast(const Array& x, DType type) {
@@ -52,6 +60,8 @@ Array cast(const Array& x, DType type) {
                                    [](Elements in, DType to) { return ir::cast(in[0], to); }};
     return x.type() == type ? x : combine(body, type, {x});
 }
+
+Array widened(const Array& x) { return x.type() == DType::F16 ? cast(x, DType::F32) : x; }
 
 Array add(const Array& a, const Array& b) {
     static constexpr Function body{"add", 1, on_two<scalar::add>};

@@ -10,10 +10,16 @@ namespace flashover::ops {
 /// `function` over the shape that the operands broadcast to.
 Array combine(const ir::Function& function, DType type, const plan::Operands& operands);
 
-/// A single value of the array's type, on its device.
+Array zeros(runtime::Device& device, DType type, const Shape& shape);
+
+/// A single value of the array's type, on its device. The second keeps all 64 bits of an integer.
 Array like(const Array& array, double value);
+Array integer_like(const Array& array, int64_t value);
 
 Array cast(const Array& x, DType type);
+
+/// The type in which to compute: f16 becomes f32.
+Array widened(const Array& x);
 
 // arithmetic.cpp
 Array add(const Array& a, const Array& b);

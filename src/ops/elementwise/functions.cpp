@@ -97,7 +97,7 @@ Array imaginary_part(const Array& x) {
                                        return Element{type, in[0].imaginary};
                                    }};
     return is_complex(x.type()) ? combine(body, real_type(x.type()), {x})
-                                : plan::constant(x.device(), Number(x.type(), 0), x.shape());
+                                : zeros(x.device(), x.type(), x.shape());
 }
 
 Array conjugate(const Array& x) {

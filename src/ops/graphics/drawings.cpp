@@ -14,16 +14,9 @@ namespace {
 
 using namespace ops;
 
-/// Converted on the host, because the device may have no doubles.
 std::vector<double> values_of(const Array& x) {
     require_real(x);
-    const int size = size_of(x.type());
-    std::vector<std::byte> bytes(x.elements() * size);
-    plan::to_host(x, bytes.data());
-    std::vector<double> values(x.elements());
-    for (size_t i = 0; i < values.size(); ++i)
-        values[i] = Number::read(x.type(), &bytes[i * size]).value().real();
-    return values;
+    return plan::to_doubles(x);
 }
 
 bool is_list(const Array& x) { return x.is_empty() || std::ranges::max(x.shape()) == x.elements(); }

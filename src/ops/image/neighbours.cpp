@@ -40,25 +40,6 @@ Axes Neighbours::tap_axes() const {
     return axes;
 }
 
-Array with_rank(const Array& x, int rank) {
-    Shape shape = x.shape();
-    shape.resize(std::max(rank, x.rank()), 1);
-    return plan::reshape(x, shape);
-}
-
-Array crop(const Array& x, const Shape& corner, const Shape& size) {
-    Slices slices;
-    for (int axis = 0; axis < count_of(corner); ++axis)
-        slices.push_back({corner[axis], size[axis]});
-    return slice(x, slices);
-}
-
-Array count_along(const Array& x, int axis, int64_t length) {
-    Shape line(std::max(x.rank(), axis + 1), 1);
-    line[axis] = length;
-    return index_along(x.device(), line, axis);
-}
-
 void check_window(const Shape& window) {
     double taps = 1;
     for (int64_t length : window) taps *= static_cast<double>(std::max<int64_t>(length, 0));

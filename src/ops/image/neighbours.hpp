@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ops/shape/assemble.hpp"
+#include "ops/shape/shape.hpp"
 
 #include <array>
 
@@ -29,15 +30,6 @@ public:
 private:
     Shape shape_, window_;
 };
-
-/// Adds axes of extent 1, if it has fewer.
-Array with_rank(const Array& x, int rank);
-
-/// The part of `x` that starts at `corner`, with `size` along its first axes.
-Array crop(const Array& x, const Shape& corner, const Shape& size);
-
-/// Each index along one axis of `length`, to be broadcast along the others of `x`.
-Array count_along(const Array& x, int axis, int64_t length);
 
 /// Refuses an extent that is not positive, and a window too large to index.
 void check_window(const Shape& window);

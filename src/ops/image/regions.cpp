@@ -8,6 +8,7 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/reduce/reduce.hpp"
 
+#include "ops/scan/scan.hpp"
 #include "ops/shape/shape.hpp"
 #include "plan/collective.hpp"
 #include "plan/evaluate.hpp"
@@ -241,7 +242,7 @@ Array label_regions(const Array& mask, bool diagonal, DType type) {
     plan::run(join_columns, domain, {words}, {parents}, settings);
     plan::run(mark_roots, domain, {words}, {parents, roots}, settings);
 
-    const Array running_count = plan::count_bits_so_far(roots, node_type);
+    const Array running_count = count_bits_so_far(roots, node_type);
     if (static_cast<double>(divide_up(rows * columns, 2)) > most_labels(type)) {
         const double found =
             plan::first_element(greatest(slice(running_count, {{count - 1, 1}}), {1}))

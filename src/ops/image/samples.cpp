@@ -10,10 +10,6 @@ namespace {
 
 using Model = Pixels::Model;
 
-Array channels_of(const Array& image, int64_t first, int64_t count) {
-    return slice(image, {{0, image.extent(0)}, {0, image.extent(1)}, {first, count}});
-}
-
 /// A palette of greys gives one channel. An index past its end is black.
 Array from_palette(const Array& indices, const Pixels& pixels) {
     auto palette = pixels.palette;
@@ -38,8 +34,8 @@ Array from_samples(const Array& stored, const Pixels& pixels) {
     const int highest = pixels.type == DType::U8 ? 255 : pixels.type == DType::U16 ? 65535 : 1;
     const int full = pixels.full == 0 ? highest : pixels.full;
 
-    Array light = channels_of(stored, 0, std::min(colors, 3));
-    Array alpha = has_alpha ? channels_of(stored, colors, 1) : light;
+    Array light = slice_along(stored, 2, {0, std::min(colors, 3)});
+    Array alpha = has_alpha ? slice_along(stored, 2, {colors, 1}) : light;
     if (full != highest || pixels.is_inverted || pixels.is_premultiplied || colors == 4) {
         if (highest == 1 && !is_floating(pixels.type))
             fail(Cause::Unsupported, "its {} samples are not plain colours", name(pixels.type));
@@ -56,7 +52,7 @@ Array from_samples(const Array& stored, const Pixels& pixels) {
         light = fraction(light, pixels.is_inverted);
         alpha = fraction(alpha, false);
         if (colors == 4)
-            light = multiply(light, fraction(channels_of(stored, 3, 1), pixels.is_inverted));
+            light = multiply(light, fraction(slice_along(stored, 2, {3, 1}), pixels.is_inverted));
         if (has_alpha && pixels.is_premultiplied)
             light = select(less(like(alpha, 0), alpha), divide(light, alpha), light);
         light = restored(light);
@@ -77,7 +73,7 @@ Array from_pixels(runtime::Device& device, const Pixels& pixels) {
         permute(plan::from_host(device, pixels.type, {pixels.channels, pixels.width, pixels.height},
                                 pixels.row(0)),
                 {2, 1, 0});
-    return pixels.model == Model::Indexed ? from_palette(channels_of(stored, 0, 1), pixels)
+    return pixels.model == Model::Indexed ? from_palette(slice_along(stored, 2, {0, 1}), pixels)
                                           : from_samples(stored, pixels);
 }
 

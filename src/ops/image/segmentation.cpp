@@ -23,11 +23,8 @@ using ir::Elements;
 using ir::Function;
 using ir::Value;
 
+using plan::first_real;
 using plan::stored;
-
-Array falses(runtime::Device& device, const Shape& shape) {
-    return plan::constant(device, Number(DType::B8, 0), shape);
-}
 
 /// The regions of `mask` that hold any of the flat indices `seeds`, all of which are in the mask.
 Array regions_at(const Array& mask, const Array& seeds) {
@@ -43,7 +40,7 @@ Array regions_at(const Array& mask, const Array& seeds) {
     const Array labels = reshape(stored(label_regions(mask, true, DType::U32)), {pixels, planes});
     // No two regions meet a square of four pixels.
     const int64_t most = divide_up(mask.extent(0), 2) * divide_up(mask.extent(1), 2);
-    Array is_marked = plan::constant(mask.device(), Number(DType::U32, 0), {most + 1, planes});
+    Array is_marked = zeros(mask.device(), DType::U32, {most + 1, planes});
     if (!seeds.is_empty()) plan::run(mark, {seeds.elements()}, {labels, seeds}, {is_marked});
     return reshape(cast(plan::gather(is_marked, {0}, {labels}, labels.shape()), DType::B8),
                    mask.shape());
@@ -118,16 +115,14 @@ struct Estimate {
     double mean, variance;
 };
 
-double read(const Array& x) { return plan::first_element(x).value().real(); }
-
 /// Of the members, which lie along the first three axes.
 Estimate estimate(const Array& values, const Array& is_member) {
     auto total = [&](const Array& x) { return sum(select(is_member, x, like(x, 0)), {0, 1, 2}); };
     const std::array sums{sum(cast(is_member, DType::S64), {0, 1, 2}), total(values)};
     plan::evaluate(sums);
-    const double count = read(sums[0]), mean = read(sums[1]) / count;
+    const double count = first_real(sums[0]), mean = first_real(sums[1]) / count;
     const Array gaps = subtract(values, like(values, mean));
-    return {mean, count > 1 ? read(total(multiply(gaps, gaps))) / (count - 1) : 0};
+    return {mean, count > 1 ? first_real(total(multiply(gaps, gaps))) / (count - 1) : 0};
 }
 
 /// The seeds' indices along one axis, as s64 along axis 2.
@@ -170,7 +165,7 @@ Array find_edges(const Array& image, const EdgeOptions& options) {
     if (std::isnan(options.low) || std::isnan(options.high.value_or(0)))
         fail(Cause::Argument, "a threshold is NaN");
     if (image.is_empty() || image.extent(0) < 3 || image.extent(1) < 3)
-        return falses(image.device(), image.shape());
+        return zeros(image.device(), DType::B8, image.shape());
 
     const Array ridges = stored(find_ridges(cast(image, DType::F32), options.adds_parts));
     const Array peak = stored(greatest(ridges, {0, 1}));
@@ -182,7 +177,7 @@ Array find_edges(const Array& image, const EdgeOptions& options) {
         options.high ? level(peak, *options.high) : level(otsu_level(ridges, peak), 1);
     const std::array levels{minimum(high, level(options.high ? peak : high, options.low)), high};
     plan::evaluate(levels);
-    const Array seeds = plan::compact(less_equal(levels[1], ridges), DType::S64);
+    const Array seeds = where(less_equal(levels[1], ridges), DType::S64);
     return regions_at(less_equal(levels[0], ridges), seeds);
 }
 
@@ -206,8 +201,9 @@ Array grow_region(const Array& image, const Array& seed_rows, const Array& seed_
         stored(reshape(cast(image, is_double(image.type()) ? DType::F64 : DType::F32),
                        {rows, image.extent(1), 1}));
     const Array at_seeds = stored(plan::gather(plane, {0, 1}, {seeds[0], seeds[1]}, {1, 1, count}));
-    if (read(any(is_nan(at_seeds), {2})) != 0) fail(Cause::Argument, "a seed lies on a NaN");
-    const double lowest = read(least(at_seeds, {2})), highest = read(greatest(at_seeds, {2}));
+    if (first_real(any(is_nan(at_seeds), {2})) != 0) fail(Cause::Argument, "a seed lies on a NaN");
+    const double lowest = first_real(least(at_seeds, {2})),
+                 highest = first_real(greatest(at_seeds, {2}));
 
     Estimate usual = estimate_around(plane, seeds, growth.radius);
     for (int64_t round = 0;; ++round) {

@@ -37,8 +37,7 @@ Array matmul(const Array& left, const Array& right) {
         fail(Cause::Size, "the shapes {} and {} have different batches", to_string(left.shape()),
              to_string(right.shape()));
     plan::require_same_device(left, right);
-    if (left.is_empty() || right.is_empty())
-        return plan::constant(left.device(), Number(left.type(), 0), *shape);
+    if (left.is_empty() || right.is_empty()) return zeros(left.device(), left.type(), *shape);
 
     // A library gains nothing on tiny matrices or with a vector, and little when the result is
     // small.

@@ -12,8 +12,6 @@
 
 namespace flashover::ops {
 
-Array widened(const Array& x) { return x.type() == DType::F16 ? cast(x, DType::F32) : x; }
-
 Array floating_matrices(const Array& x) {
     if (!is_floating(x.type()))
         fail(Cause::Argument, "it needs a matrix of floats, not of {}", name(x.type()));

@@ -6,10 +6,7 @@
 
 namespace flashover::ops {
 
-/// The type in which to compute: f16 becomes f32.
-Array widened(const Array& x);
-
-/// Likewise, after checking that the elements are floating.
+/// In the type in which to compute, after checking that the elements are floating.
 Array floating_matrices(const Array& x);
 void require_square(const Array& x);
 void require_same_type(const Array& a, const Array& b);

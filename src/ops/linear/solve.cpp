@@ -20,7 +20,7 @@ namespace {
 using runtime::Routine;
 
 bool holds_anywhere(const Array& x) {
-    return plan::first_element(any(reshape(x, {x.elements()}), {0})).value() != 0.0;
+    return plan::first_element(any(flatten(x), {0})).value() != 0.0;
 }
 
 /// Checks a system, and gives `method` its two sides in their working type, with equal batches.
@@ -37,7 +37,7 @@ Array solve_by(const Array& a, const Array& b, Method method) {
              to_string(a.shape()), to_string(b.shape()));
     const Array all_sides = plan::broadcast(sides, *joint);
     const Shape shape = plan::batched(all_sides, unknowns, count);
-    if (a.is_empty() || b.is_empty()) return plan::constant(a.device(), Number(a.type(), 0), shape);
+    if (a.is_empty() || b.is_empty()) return zeros(a.device(), a.type(), shape);
 
     // One matrix is factorised once, with the whole batch as its right sides.
     const Array solution =

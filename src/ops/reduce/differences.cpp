@@ -1,7 +1,7 @@
 #include "ops/reduce/differences.hpp"
 
 #include "ops/elementwise/elementwise.hpp"
-#include "ops/shape/along.hpp"
+#include "ops/shape/shape.hpp"
 
 namespace flashover::ops {
 

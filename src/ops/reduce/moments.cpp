@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/reduce/reduce.hpp"
-#include "ops/shape/along.hpp"
+#include "ops/shape/shape.hpp"
 #include "plan/views.hpp"
 
 #include <cmath>

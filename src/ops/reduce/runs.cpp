@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/reduce/reduce.hpp"
-#include "ops/shape/along.hpp"
+#include "ops/shape/shape.hpp"
 #include "ops/sort/keys.hpp"
 
 namespace flashover::ops {

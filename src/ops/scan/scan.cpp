@@ -5,6 +5,7 @@
 #include "ops/reduce/reduce.hpp"
 #include "ops/shape/shape.hpp"
 #include "plan/evaluate.hpp"
+#include "plan/host.hpp"
 
 namespace flashover::ops {
 namespace {
@@ -72,10 +73,23 @@ Array scan_by_key(const Array& keys, const Array& x, int axis, Running how, Pref
     return plan::scan(reducer_for(how, is_exclusive ? 2 : 1), x.shape(), axis, {x, cuts}, prefix);
 }
 
+Array count_bits_so_far(const Array& words, DType type) {
+    static constexpr ir::Function count{
+        "count_bits", 2, [](ir::Elements x, DType to) {
+            return ir::cast({DType::U32, count_bits(x[0].real)}, to);
+        }};
+    return scan(combine(count, type, {words}), 0);
+}
+
 Array where(const Array& x, DType type) {
     if (type == DType::U32 && x.elements() > int64_t{1} << 32)
         fail(Cause::Size, "the places of {} elements do not fit u32", x.elements());
-    return plan::compact(cast(x, DType::B8), type);
+    if (x.is_empty()) return plan::allocate(x.device(), type, {0});
+    const Array words = plan::pack_bits(flatten(cast(x, DType::B8)));
+    const Array ends =
+        count_bits_so_far(words, x.elements() <= UINT32_MAX ? DType::U32 : DType::U64);
+    const Number total = plan::first_element(slice(ends, {{words.elements() - 1, 1}}));
+    return plan::expand_bits(words, ends, static_cast<int64_t>(total.bits(0)), type);
 }
 
 }  // namespace flashover::ops

@@ -38,10 +38,6 @@ Array count_from(const Array& x, int axis, int64_t first, int64_t count, int64_t
     return plan::view(all, line);
 }
 
-Array number_beside(const Array& indices, int64_t value) {
-    return plan::constant(indices.device(), Number::integer(indices.type(), value));
-}
-
 /// Which index of `x` each of `count` places reads, when `x` starts at the place `start`.
 Array source_indices(const Array& x, int axis, int64_t start, int64_t count, Edge edge) {
     static constexpr ir::Function clamp{
@@ -56,14 +52,14 @@ Array source_indices(const Array& x, int axis, int64_t start, int64_t count, Edg
     const int64_t length = x.extent(axis);
     if (edge == Edge::Zero || edge == Edge::Clamp) {
         const Array place = count_from(x, axis, 0, count);
-        const Array first = number_beside(place, start), last = number_beside(place, length - 1);
+        const Array first = integer_like(place, start), last = integer_like(place, length - 1);
         return combine(clamp, place.type(), {place, first, last});
     }
     const int64_t turn = 2 * length - (edge == Edge::Mirror ? 2 : 1);
     const int64_t period = edge == Edge::Periodic ? length : edge == Edge::Mirror ? turn : turn + 1;
     Array phase = count_from(x, axis, (period - start % period) % period, count, period);
     if (edge == Edge::Periodic) return phase;
-    const Array end = number_beside(phase, turn);
+    const Array end = integer_like(phase, turn);
     return combine(bounce, phase.type(), {phase, end});
 }
 
@@ -77,7 +73,7 @@ Array spread(const Array& x, int axis, int64_t start, int64_t count, Edge edge) 
 
 Array is_before(const Array& x, int axis, int64_t count, int64_t limit) {
     const Array place = count_from(x, axis, 0, count);
-    return less_equal(place, number_beside(place, limit - 1));
+    return less_equal(place, integer_like(place, limit - 1));
 }
 
 Array pad_axis(const Array& x, int axis, int64_t before, int64_t after, Edge edge) {
@@ -182,7 +178,7 @@ Array pad(const Array& x, const Shape& before, const Shape& after, Edge edge) {
     check_shape(shape);
     if (x.is_empty() && edge != Edge::Zero && elements(shape) > 0)
         fail(Cause::Size, "the shape {} has no edge to extend", to_string(x.shape()));
-    if (x.is_empty()) return plan::constant(x.device(), Number(x.type(), 0), shape);
+    if (x.is_empty()) return zeros(x.device(), x.type(), shape);
 
     const Array source = plan::reshape(x, own);
     Array result = source;

@@ -43,13 +43,11 @@ Array diagonal(const Array& x, int64_t offset) {
     shape.resize(std::max(x.rank(), 2), 1);
     shape[0] = length;
     shape[1] = 1;
-    if (elements(shape) == 0) return plan::constant(x.device(), Number(x.type(), 0), shape);
+    if (elements(shape) == 0) return zeros(x.device(), x.type(), shape);
 
     const Array square = slice(x, {{row, length}, {column, length}});
     if (length == 1) return plan::reshape(square, shape);
-    Shape line(shape.size(), 1);
-    line[0] = length;
-    const Array index = index_along(x.device(), line, 0);
+    const Array index = count_along(square, 0, length);
     return plan::gather(square, {1}, {index}, shape);
 }
 

@@ -1,4 +1,5 @@
 #include "ops/shape/indexing.hpp"
+#include "ops/scan/scan.hpp"
 
 #include "base/error.hpp"
 #include "ops/elementwise/elementwise.hpp"
@@ -53,8 +54,6 @@ Array in_range(const Array& indices, int64_t length) {
     return combine(narrow, DType::S32, {whole, end, reciprocal});
 }
 
-Array as_vector(const Array& x) { return plan::reshape(x, {x.elements()}); }
-
 Choices whole_axes(const Shape& shape) {
     Choices choices;
     for (int64_t length : shape) choices.push_back({.slice = {0, length}});
@@ -96,7 +95,7 @@ struct Points {
         Array sum = cast(indices.back(), type);
         for (int axis = count_of(indices) - 2; axis >= 0; --axis)
             sum = add(multiply(sum, integer(sum, type, source[axis])), cast(indices[axis], type));
-        return as_vector(sum);
+        return flatten(sum);
     }
 };
 
@@ -104,7 +103,7 @@ void write_points(Array& target, const plan::Operands& indices, const Array& val
     const Points points(target, indices);
     require_fit(values, points.shape);
     const Array line =
-        as_vector(values.elements() == 1 ? values : plan::broadcast(values, points.shape));
+        flatten(values.elements() == 1 ? values : plan::broadcast(values, points.shape));
     write_chosen(target, {target.elements()},
                  {Choice{.indices = points.flat_indices(), .may_repeat = true}}, line, how);
 }
@@ -112,14 +111,13 @@ void write_points(Array& target, const plan::Operands& indices, const Array& val
 }  // namespace
 
 Choice Choice::of_indices(const Array& indices, int64_t length) {
-    return {.indices = in_range(as_vector(indices), length), .may_repeat = true};
+    return {.indices = in_range(flatten(indices), length), .may_repeat = true};
 }
 
 Choice Choice::of_mask(const Array& mask, int64_t length) {
     if (mask.is_empty()) return of_indices(mask, length);
-    const Array found = plan::compact(mask, mask.elements() <= INT32_MAX ? DType::S32 : DType::S64);
-    return mask.elements() > length ? of_indices(found, length)
-                                    : Choice{.indices = as_vector(found)};
+    const Array found = where(mask, mask.elements() <= INT32_MAX ? DType::S32 : DType::S64);
+    return mask.elements() > length ? of_indices(found, length) : Choice{.indices = flatten(found)};
 }
 
 Shape chosen_shape(const Choices& choices) {

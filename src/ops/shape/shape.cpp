@@ -44,6 +44,20 @@ void check_axis(int axis, int rank) {
 
 Array slice(const Array& x, const Slices& slices) { return plan::view(x, region_of(x, slices)); }
 
+Array slice_along(const Array& x, int axis, const Slice& part) {
+    Slices slices;
+    for (int before = 0; before < axis; ++before) slices.push_back({0, x.extent(before)});
+    slices.push_back(part);
+    return slice(x, slices);
+}
+
+Array crop(const Array& x, const Shape& corner, const Shape& size) {
+    Slices slices;
+    for (int axis = 0; axis < count_of(corner); ++axis)
+        slices.push_back({corner[axis], size[axis]});
+    return slice(x, slices);
+}
+
 void assign(Array& target, const Slices& slices, const Array& value) {
     const plan::View region = region_of(target, slices);
     if (broadcast_shapes(region.shape, value.shape()) != region.shape)
@@ -78,6 +92,14 @@ Array reshape(const Array& x, const Shape& shape) {
     return plan::reshape(x, shape);
 }
 
+Array flatten(const Array& x) { return plan::reshape(x, {x.elements()}); }
+
+Array with_rank(const Array& x, int rank) {
+    Shape shape = x.shape();
+    shape.resize(std::max(rank, x.rank()), 1);
+    return plan::reshape(x, shape);
+}
+
 Array permute(const Array& x, const Axes& order) {
     if (count_of(order) < x.rank() ||
         !std::ranges::is_permutation(order, in_order(count_of(order))))
@@ -91,6 +113,14 @@ Array transpose(const Array& x) {
     Axes order = in_order(std::max(x.rank(), 2));
     std::swap(order[0], order[1]);
     return permute(x, order);
+}
+
+Array swap_with_first(const Array& x, int axis) {
+    if (axis == 0) return x;
+    plan::View view = plan::View::whole(x.shape());
+    std::swap(view.shape[0], view.shape[axis]);
+    std::swap(view.axes[0], view.axes[axis]);
+    return plan::view(x, view);
 }
 
 Array flip(const Array& x, int axis) {
@@ -108,7 +138,7 @@ Array tile(const Array& x, const Shape& repeats) {
         shape[axis] = x.extent(axis) * extent(repeats, axis);
     }
     check_shape(shape);
-    if (elements(shape) == 0) return plan::constant(x.device(), Number(x.type(), 0), shape);
+    if (elements(shape) == 0) return zeros(x.device(), x.type(), shape);
     Array result = x;
     for (int axis = 0; axis < x.rank(); ++axis) {
         if (x.extent(axis) == 1 || x.extent(axis) == shape[axis]) continue;
@@ -124,6 +154,12 @@ Array tile(const Array& x, const Shape& repeats) {
 Array index_along(runtime::Device& device, const Shape& shape, int axis) {
     check_axis(axis, count_of(shape));
     return plan::coordinate(device, shape, unit_step(shape, axis));
+}
+
+Array count_along(const Array& x, int axis, int64_t length) {
+    Shape line(std::max(x.rank(), axis + 1), 1);
+    line[axis] = length;
+    return index_along(x.device(), line, axis);
 }
 
 Array flat_index(runtime::Device& device, const Shape& shape) {

@@ -95,14 +95,13 @@ std::optional<Array> convolve_in_frequency(const Array& signal, const Array& fil
     if (is_floating(signal.type()) || is_complex(type))
         return convolve_spectra(cast(signal, type), cast(filter, type), rank, extent);
     if (!signal.device().target.has_doubles) return std::nullopt;
-    auto in_a_line = [](const Array& x) { return reshape(x, {x.elements()}); };
+
     const Array samples = cast(signal, DType::F64), taps = cast(cast(filter, type), DType::F64);
     const Array sizes =
         select(equal(taps, call(ir::Maths::Rint, taps)), absolute(taps), like(taps, INFINITY));
     const Array bound =
-        multiply(sum(in_a_line(sizes), {0}), greatest(in_a_line(absolute(samples)), {0}));
-    if (!(plan::first_element(bound).value().real() <= (is_double(type) ? 0x1p32 : 0x1p24)))
-        return std::nullopt;
+        multiply(sum(flatten(sizes), {0}), greatest(flatten(absolute(samples)), {0}));
+    if (!(plan::first_real(bound) <= (is_double(type) ? 0x1p32 : 0x1p24))) return std::nullopt;
     const std::optional<Array> sums = convolve_spectra(samples, taps, rank, extent);
     return sums ? std::optional(call(ir::Maths::Rint, *sums)) : std::nullopt;
 }
@@ -142,8 +141,7 @@ Array convolve_separably(const Array& signal, const Array& column_filter, const 
     require_vector(row_filter, "row");
     if (signal.is_empty() || column_filter.is_empty() || row_filter.is_empty()) return signal;
     const DType type = sum_type(signal, is_complex(row_filter.type()) ? row_filter : column_filter);
-    const Array columns = convolve_floats(
-        cast(signal, type), reshape(column_filter, {column_filter.elements()}), 1, extent);
+    const Array columns = convolve_floats(cast(signal, type), flatten(column_filter), 1, extent);
     return to_signal_type(
         convolve_floats(columns, reshape(row_filter, {1, row_filter.elements()}), 2, extent),
         signal.type());

@@ -26,8 +26,6 @@ Array as_operand(const Array& x, DType type) {
     return cast(x, type);
 }
 
-Array widened(const Array& x) { return x.type() == DType::F16 ? cast(x, DType::F32) : x; }
-
 }  // namespace
 
 ConvolutionLayer::ConvolutionLayer(const Array& signal, const Array& filter,

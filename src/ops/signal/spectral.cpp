@@ -87,7 +87,7 @@ Array from_blocks(const Array& blocks, const Cuts& cuts) {
 }
 
 bool is_finite(const Array& x) {
-    const Array total = sum(plan::reshape(x, {x.elements()}), {0});
+    const Array total = sum(flatten(x), {0});
     return std::isfinite(std::abs(plan::first_element(total).value()));
 }
 

@@ -118,7 +118,7 @@ Array by_passes(const Array& x, int axis, Direction direction, const Shape& radi
     const Array sign = plan::constant(
         device, Number(real_type(x.type()), direction == Direction::Forward ? 1 : -1));
     const Array inner = number(dense_strides(x.shape())[axis]);
-    Array data = plan::reshape(x, {x.elements()});
+    Array data = flatten(x);
     int64_t done = 1;
     for (int64_t radix : radices) {
         const Array before = number(done), left = number(length / done / radix);

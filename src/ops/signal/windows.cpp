@@ -163,8 +163,7 @@ Array windows_of(const Array& image, const Slidings& slidings) {
     for (int axis : {0, 1})
         view.add(counts[axis], axis, counts[axis] > 1 ? slidings[axis].step : 1);
     for (int axis = 2; axis < image.rank(); ++axis) view.add(image.extent(axis), axis);
-    if (image.is_empty())
-        return plan::constant(image.device(), Number(image.type(), 0), view.shape);
+    if (image.is_empty()) return zeros(image.device(), image.type(), view.shape);
     const Array plane =
         plan::reshape(image, with_batches({image.extent(0), image.extent(1)}, image, 2));
     return plan::view(
@@ -174,8 +173,7 @@ Array windows_of(const Array& image, const Slidings& slidings) {
 Array add_windows(const Array& windows, int64_t rows, int64_t columns, const Slidings& slidings) {
     const Shape shape = with_batches({rows, columns}, windows, 4);
     check_shape(shape);
-    if (elements(shape) == 0)
-        return plan::constant(windows.device(), Number(windows.type(), 0), shape);
+    if (elements(shape) == 0) return zeros(windows.device(), windows.type(), shape);
     if (windows.type() == DType::F16)
         return cast(add_windows(cast(windows, DType::F32), rows, columns, slidings), DType::F16);
     Landings landings(windows);

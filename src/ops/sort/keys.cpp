@@ -81,22 +81,8 @@ Array from_keys(const Array& keys, DType type, Order order) {
     return plan::map(from_key, type, keys.shape(), {keys, reversal});
 }
 
-Array integer_like(const Array& array, int64_t value) {
-    return plan::constant(array.device(), Number::integer(array.type(), value));
-}
-
-Array swap_with_first(const Array& x, int axis) {
-    if (axis == 0) return x;
-    plan::View view = plan::View::whole(x.shape());
-    std::swap(view.shape[0], view.shape[axis]);
-    std::swap(view.axes[0], view.axes[axis]);
-    return plan::view(x, view);
-}
-
 Array places_along(const Array& x, int axis, int64_t length, DType type) {
-    Shape line(x.rank(), 1);
-    line[axis] = length;
-    return cast(index_along(x.device(), line, axis), type);
+    return cast(count_along(x, axis, length), type);
 }
 
 void check_sortable(const Array& x, int axis) {

@@ -1,6 +1,7 @@
 // Real numbers as unsigned integers that ascend in the order wanted, with NaN last.
 #pragma once
 
+#include "ops/shape/shape.hpp"
 #include "ops/sort/sort.hpp"
 
 namespace flashover::ops {
@@ -16,12 +17,6 @@ Array exact_keys(const Array& x, Order order);
 Array tying_keys(const Array& x, Order order);
 
 Array from_keys(const Array& keys, DType type, Order order);
-
-/// One value of an integer array's type, with all 64 bits of it.
-Array integer_like(const Array& array, int64_t value);
-
-/// A view with `axis` and axis 0 exchanged.
-Array swap_with_first(const Array& x, int axis);
 
 /// The type of places along an axis of this length.
 constexpr DType place_type(int64_t length) {

@@ -11,8 +11,6 @@
 namespace flashover::ops {
 namespace {
 
-Array flatten(const Array& x) { return reshape(x, {x.elements()}); }
-
 /// An empty array belongs with any type.
 void check_sets(const Array& first, const Array& second) {
     if (first.type() != second.type() && !first.is_empty() && !second.is_empty())

@@ -70,8 +70,7 @@ Array sort(const Array& x, int axis, Order order) {
 
 Placed sort_with_places(const Array& x, int axis, Order order) {
     check_sortable(x, axis);
-    if (x.is_empty() || x.extent(axis) == 1)
-        return {x, plan::constant(x.device(), Number(DType::U32, 0), x.shape())};
+    if (x.is_empty() || x.extent(axis) == 1) return {x, zeros(x.device(), DType::U32, x.shape())};
     const Placed sorted = sort_lines_with_places(swap_with_first(x, axis), order);
     return {swap_with_first(sorted.values, axis), swap_with_first(sorted.places, axis)};
 }

@@ -2,7 +2,6 @@
 
 #include "base/error.hpp"
 #include "ops/elementwise/elementwise.hpp"
-#include "ops/linear/matrices.hpp"
 #include "ops/reduce/reduce.hpp"
 #include "ops/scan/scan.hpp"
 #include "ops/shape/shape.hpp"
@@ -198,15 +197,9 @@ Array pick(const Array& x, const Array& places) {
 
 Array part(const Array& x, int64_t first, int64_t count) { return slice(x, {{first, count}}); }
 
-Array zeros(runtime::Device& device, DType type, const Shape& shape) {
-    return plan::constant(device, Number(type, 0), shape);
-}
-
 Array numbers(runtime::Device& device, int64_t count) { return flat_index(device, {count}); }
 
-int64_t read_integer(const Array& x) {
-    return static_cast<int64_t>(plan::first_element(x).value().real());
-}
+int64_t read_integer(const Array& x) { return static_cast<int64_t>(plan::first_real(x)); }
 
 void check_count(int64_t count) {
     if (count > INT32_MAX)

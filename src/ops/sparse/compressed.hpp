@@ -50,7 +50,6 @@ void place(Array& target, const Array& places, const Array& values);
 
 Array pick(const Array& x, const Array& places);
 Array part(const Array& x, int64_t first, int64_t count);
-Array zeros(runtime::Device& device, DType type, const Shape& shape);
 
 /// 0, 1, 2 and so on.
 Array numbers(runtime::Device& device, int64_t count);

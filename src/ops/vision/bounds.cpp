@@ -6,6 +6,7 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/linear/matmul.hpp"
 #include "ops/reduce/reduce.hpp"
+#include "ops/scan/scan.hpp"
 #include "ops/shape/shape.hpp"
 #include "ops/vision/blocks.hpp"
 #include "plan/collective.hpp"
@@ -152,7 +153,7 @@ Placed search_until_proven(const Search& search, bool in_halves) {
     const Blocks blocks(search, chosen);
     if (!blocks.are_worthwhile()) return rank_all(search);
     Placed found = search_by_bounds(search, blocks, chosen, in_halves);
-    const Array doubts = plan::compact(is_nan(slice(found.values, {{0, 1}})), DType::S64);
+    const Array doubts = where(is_nan(slice(found.values, {{0, 1}})), DType::S64);
     if (doubts.is_empty()) return found;
 
     const Search rest{stored(lookup(search.queries, doubts, 1)), search.train, search.count,

@@ -4,6 +4,7 @@
 #include "ops/elementwise/scalar.hpp"
 #include "ops/image/filters.hpp"
 #include "ops/reduce/reduce.hpp"
+#include "ops/scan/scan.hpp"
 #include "ops/shape/shape.hpp"
 #include "ops/vision/features.hpp"
 #include "ops/vision/pictures.hpp"
@@ -33,9 +34,8 @@ Corners peaks(const Array& response, double least, int64_t margin) {
     std::vector<Array> operands{inner, like(response, least)};
     for (int place = 0; place < 9; ++place)
         if (place != 4) operands.push_back(interior(response, 1, place % 3 - 1, place / 3 - 1));
-    const Array found =
-        plan::compact(combine(is_peak, DType::B8, {operands.begin(), operands.end()}),
-                      inner.elements() <= INT32_MAX ? DType::S32 : DType::S64);
+    const Array found = where(combine(is_peak, DType::B8, {operands.begin(), operands.end()}),
+                              inner.elements() <= INT32_MAX ? DType::S32 : DType::S64);
 
     const Array height = like(found, inner.extent(0));
     const Array rows = cast(modulo(found, height), DType::S32),

@@ -4,6 +4,7 @@
 #include "base/error.hpp"
 #include "ir/builder.hpp"
 #include "ops/elementwise/elementwise.hpp"
+#include "ops/scan/scan.hpp"
 #include "ops/shape/shape.hpp"
 #include "ops/sort/sort.hpp"
 #include "ops/vision/features.hpp"
@@ -230,7 +231,7 @@ Corners fast_corners(const Array& picture, const FastSettings& settings) {
     const Array bits = plan::pack_bits(segment_test(image, settings, edge));
     const Array flat = reshape(bits, {bits.elements()});
     const DType index_type = bits.elements() < 1 << 25 ? DType::S32 : DType::S64;
-    const Passed passed{flat, plan::count_bits_so_far(flat, index_type), 32 * bits.extent(0)};
+    const Passed passed{flat, count_bits_so_far(flat, index_type), 32 * bits.extent(0)};
     const auto count = static_cast<int64_t>(
         plan::first_element(slice(passed.counts, {{bits.elements() - 1, 1}})).bits(0));
     if (count == 0) return Corners::none(device);
@@ -244,7 +245,7 @@ Corners fast_corners(const Array& picture, const FastSettings& settings) {
     if (!settings.suppresses) return all;
     const Array is_best = beats_neighbours(passed, all, image, edge);
     plan::evaluate(is_best);  // in finer shares than packing would take
-    return all.at(plan::compact(is_best, index_type));
+    return all.at(where(is_best, index_type));
 }
 
 Corners in_reading_order(const Corners& corners, const Array& image) {

@@ -7,13 +7,6 @@
 #include "plan/evaluate.hpp"
 
 namespace flashover::ops {
-namespace {
-
-Array zeros(runtime::Device& device, DType type, const Shape& shape) {
-    return plan::constant(device, Number(type, 0), shape);
-}
-
-}  // namespace
 
 Corners Corners::none(runtime::Device& device) {
     const Array nowhere = zeros(device, DType::S32, {0});

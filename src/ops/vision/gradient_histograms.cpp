@@ -5,6 +5,7 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/elementwise/scalar.hpp"
 #include "ops/reduce/reduce.hpp"
+#include "ops/scan/scan.hpp"
 #include "ops/shape/shape.hpp"
 #include "ops/signal/sample.hpp"
 #include "ops/sort/sort.hpp"
@@ -159,7 +160,7 @@ Directions strong_directions(const Array& stack, const Keypoints& points) {
             const Value is_peak = (own > before) & (own >= after) & (own >= 0.8 * x[4].real);
             return Element{type, select(is_peak, select(angle < whole_turn, angle, 0), -1)};
         }};
-    const Array upright = plan::constant(stack.device(), Number(DType::F32, 0), {points.count()});
+    const Array upright = zeros(stack.device(), DType::F32, {points.count()});
     const Array votes = histograms(stack, points, upright, all_around, weights_of<all_around>());
     const Array bin = index_along(stack.device(), {all_around.bins, 1}, 0);
     auto beside = [&](int step) {
@@ -170,9 +171,8 @@ Directions strong_directions(const Array& stack, const Keypoints& points) {
                 most = greatest(votes, {0});
     const Array angles = combine(peak_angle, DType::F32, {bin, before, votes, after, most});
     plan::evaluate(angles);
-    const Array peaks = plan::compact(less_equal(like(angles, 0), angles), DType::S64);
-    return {divide(peaks, like(peaks, all_around.bins)),
-            take_along(reshape(angles, {angles.elements()}), peaks, 0)};
+    const Array peaks = where(less_equal(like(angles, 0), angles), DType::S64);
+    return {divide(peaks, like(peaks, all_around.bins)), take_along(flatten(angles), peaks, 0)};
 }
 
 int64_t descriptor_length(Cells cells) {

@@ -97,18 +97,6 @@ std::optional<Model> fit(std::span<const Match> matches) {
     return model;
 }
 
-std::vector<double> to_doubles(const Array& x) {
-    std::vector<double> doubles(x.elements());
-    if (is_double(x.type())) {
-        plan::to_host(x, doubles.data());
-    } else {
-        std::vector<float> floats(x.elements());
-        plan::to_host(cast(x, DType::F32), floats.data());
-        std::ranges::copy(floats, doubles.begin());
-    }
-    return doubles;
-}
-
 Array from_doubles(runtime::Device& device, std::span<const double> doubles, DType type,
                    const Shape& shape) {
     if (is_double(type)) return plan::from_host(device, type, shape, doubles.data());
@@ -128,7 +116,7 @@ public:
         const DType type = as_floats(vectors[0]).type();
         for (int part = 0; part < 4; ++part) {
             vectors_[part] = reshape(cast(vectors[part], type), {count(), 1});
-            const std::vector<double> values = to_doubles(vectors_[part]);
+            const std::vector<double> values = plan::to_doubles(vectors_[part]);
             for (size_t i = 0; i < values.size(); ++i) matches_[i][part] = values[i];
         }
     }
@@ -197,8 +185,8 @@ private:
         std::vector<Array> operands(vectors_.begin(), vectors_.end());
         for (int i = 0; i < 9; ++i) operands.push_back(slice(all, {{i, 1}}));
         const Array errors = combine(error, type, {operands.begin(), operands.end()});
-        if (estimator_ == Estimator::LeastMedian) return to_doubles(median(errors, 0, type));
-        return to_doubles(sum(cast(less_equal(like(errors, limit_), errors), type), {0}));
+        if (estimator_ == Estimator::LeastMedian) return plan::to_doubles(median(errors, 0, type));
+        return plan::to_doubles(sum(cast(less_equal(like(errors, limit_), errors), type), {0}));
     }
 
     /// Rousseeuw's estimate of the noise, but never less than the rounding of the points.

@@ -60,7 +60,7 @@ std::pair<Array, Array> slopes(const Array& image) {
 
 Array smooth_within(const Array& image, const Array& weights) {
     const Array taps = cast(weights, image.type());
-    const Array down = plan::window(sum_of_products, image, reshape(taps, {taps.elements()}), 1);
+    const Array down = plan::window(sum_of_products, image, flatten(taps), 1);
     return plan::window(sum_of_products, down, reshape(taps, {1, taps.elements()}), 2);
 }
 

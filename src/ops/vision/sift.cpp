@@ -4,6 +4,7 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/elementwise/scalar.hpp"
 #include "ops/image/geometry.hpp"
+#include "ops/scan/scan.hpp"
 #include "ops/shape/shape.hpp"
 #include "ops/sort/sort.hpp"
 #include "ops/vision/gradient_histograms.hpp"
@@ -24,10 +25,6 @@ using Triple = std::array<Value, 3>;
 
 /// No keypoint is nearer than this to an edge of its octave.
 constexpr int64_t margin = 5;
-
-Array layers_of(const Array& stack, int64_t first, int64_t count) {
-    return slice(stack, {{0, stack.extent(0)}, {0, stack.extent(1)}, {first, count}});
-}
 
 /// `layer` has the first blur already. The blur doubles after `settings.layers` images.
 Array blur_stack(Array layer, const SiftSettings& settings) {
@@ -58,13 +55,12 @@ Array find_extrema(const Array& stack, const SiftSettings& settings) {
         }};
     const int64_t layers = settings.layers;
     const Array differences =
-        subtract(layers_of(stack, 1, layers + 2), layers_of(stack, 0, layers + 2));
+        subtract(slice_along(stack, 2, {1, layers + 2}), slice_along(stack, 2, {0, layers + 2}));
     std::vector<Array> operands{like(stack, 0.5 * settings.contrast / layers)};
     for (int place = 0; place < 27; ++place)
-        operands.push_back(interior(layers_of(differences, place / 9, layers), margin,
+        operands.push_back(interior(slice_along(differences, 2, {place / 9, layers}), margin,
                                     place % 3 - 1, place / 3 % 3 - 1));
-    return plan::compact(combine(is_extreme, DType::B8, {operands.begin(), operands.end()}),
-                         DType::S64);
+    return where(combine(is_extreme, DType::B8, {operands.begin(), operands.end()}), DType::S64);
 }
 
 /// The quadratic through the differences around a pixel.
@@ -180,7 +176,7 @@ std::optional<Keypoints> find_keypoints(const Array& stack, const SiftSettings& 
     const Placed sorted = sort_with_places(pixels, 0);
     const Array numbers = add(sorted.values, like(pixels, 1));
     const Array previous = slice(plan::pad(numbers, {1}, {0}, Border::Zero), {{0, count}});
-    const Array firsts = plan::compact(not_equal(numbers, previous), DType::S64);
+    const Array firsts = where(not_equal(numbers, previous), DType::S64);
     if (firsts.is_empty()) return std::nullopt;
     return all.at(take_along(sorted.places, firsts, 0));
 }
