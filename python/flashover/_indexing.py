@@ -92,6 +92,13 @@ def _merged(x: Array, axis: int, count: int) -> Array:
 
 
 def read(x: Array, key: Any) -> Array:
+    # The commonest keys take a short way.
+    if isinstance(key, Array) and key.device == x.device and x.ndim > 0:
+        if key.dtype != bool_:
+            return _take(x, _checked(key, x.shape[0]), 0)
+        if key.shape == x.shape:
+            return _core.lookup(flatten(x), _core.flat_nonzero(key), 0)
+
     items = [_as_item(item, x) for item in (key if isinstance(key, tuple) else (key,))]
     plain: list[Any] = []
     for item in items:

@@ -22,6 +22,10 @@ def _factors(x1: Array, x2: Array) -> list[Array]:
 def matmul(x1: Array, x2: Array, /) -> Array:
     """`x1 @ x2`. Leading axes are batches, and broadcast. A vector is a row or column as needed."""
     left, right = _factors(x1, x2)
+    if left.ndim == 1 and left.shape == right.shape and left.dtype.kind != "c":
+        return _core.dot(left, right)
+    if left.ndim == right.ndim > 1 and left.shape[-1] == right.shape[-2]:
+        return _core.matmul(left, right)
     require_rank(left, 1)
     require_rank(right, 1)
     right = right[:, None] if x2.ndim == 1 else right

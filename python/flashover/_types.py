@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from enum import Enum
 from operator import index
-from typing import Any, NamedTuple, SupportsIndex, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy
 
@@ -41,7 +41,7 @@ class IntegerInfo(NamedTuple):
 
 
 def as_tuple(numbers: Any) -> tuple[int, ...]:
-    if isinstance(numbers, SupportsIndex) and getattr(numbers, "ndim", 0) == 0:
+    if hasattr(numbers, "__index__") and getattr(numbers, "ndim", 0) == 0:
         return (index(numbers),)
     return tuple(map(index, numbers))
 

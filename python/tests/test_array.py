@@ -40,6 +40,16 @@ def test_indexing(agree, key):
     agree(change, BLOCK)
 
 
+@pytest.mark.parametrize("key", [numpy.array([[1], [-2]]), numpy.array(1), BLOCK > 17])
+def test_one_array_as_the_key(agree, key):
+    def change(m, x, key):
+        part = x[key] + 0
+        x[key] = -part
+        return part, x
+
+    agree(change, BLOCK, key)
+
+
 def test_arrays_are_values():
     x = same = xp.asarray([1, 2, 3])
     part, lazy, copied = x[:2], x * 2, copy.copy(x)
