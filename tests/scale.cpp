@@ -17,14 +17,16 @@ array pattern(const array& positions) { return (positions + (positions >> 31)).a
 array positions(const dim4& dims) { return iota(dims, 1, s64); }
 
 /// Compares every element, and then reads a few from the host, in case the comparison itself has
-/// missed the end.
-testing::AssertionResult agrees(const array& actual, const array& expected) {
+/// missed the end. `expected` is made twice, because a second evaluation would store it.
+testing::AssertionResult agrees(const array& actual, const std::function<array()>& expected) {
     actual.eval();
-    if (const auto wrong = count<double>(actual != expected); wrong > 0)
+    if (const auto wrong = count<double>(actual != expected()); wrong > 0)
         return testing::AssertionFailure() << wrong << " elements are wrong";
     const seq last(end - 9, end);
-    return same(flat(actual)(last), flat(expected)(last));
+    return same(flat(actual)(last), flat(expected())(last));
 }
+
+#define EXPECT_AGREES(actual, expected) EXPECT_TRUE(agrees(actual, [&] { return array(expected); }))
 
 /// Runs `check` on a matrix of just over 2^31 elements, and on one of just over 2^32.
 void past_the_limits(int bytes_each, const std::function<void(const dim4&)>& check) {
@@ -51,15 +53,13 @@ array running_sum(const array& x, int axis) {
 
 TEST_P(Backends, HugeMapsAndCopies) {
     past_the_limits(2, [](const dim4& dims) {
-        const array at = positions(dims);
-        array x = stored(pattern(at));
+        array x = stored(pattern(positions(dims)));
         EXPECT_EQ(x(end).scalar<uint8_t>(), (dims.elements() - 1 + (dims.elements() >> 31)) % 256);
-        EXPECT_TRUE(agrees(~x, ~pattern(at)));
-        EXPECT_TRUE(
-            agrees(flip(flat(x), 0), pattern(dims.elements() - 1 - positions(dims.elements()))));
-        EXPECT_TRUE(agrees(x.T(), pattern(at.T())));
+        EXPECT_AGREES(~x, ~pattern(positions(dims)));
+        EXPECT_AGREES(flip(flat(x), 0), pattern(dims.elements() - 1 - positions(dims.elements())));
+        EXPECT_AGREES(x.T(), pattern(positions(dims).T()));
         x.rows(1, end - 1) = 7;
-        EXPECT_TRUE(agrees(x.row(end), pattern(at.row(end))));
+        EXPECT_AGREES(x.row(end), pattern(positions(dims).row(end)));
         EXPECT_EQ(count<double>(x.rows(1, end - 1) != 7), 0);
     });
 }
@@ -68,7 +68,7 @@ TEST_P(Backends, HugeTransfers) {
     past_the_limits(2, [](const dim4& dims) {
         std::vector<uint8_t> bytes(dims.elements());
         pattern(positions(dims)).host(bytes.data());
-        EXPECT_TRUE(agrees(array(dims, bytes.data()), pattern(positions(dims))));
+        EXPECT_AGREES(array(dims, bytes.data()), pattern(positions(dims)));
     });
 }
 
@@ -80,7 +80,7 @@ TEST_P(Backends, HugeFolds) {
         EXPECT_EQ(sum<unsigned long long>(x.as(u64)), dims.elements() + 2);
         for (const int axis : {0, 1}) {
             const array last = range(dim4(dims[1 - axis]), 0, u32) == dims[1 - axis] - 1;
-            EXPECT_TRUE(agrees(flat(sum(x, axis)), dims[axis] + 2 * last));
+            EXPECT_AGREES(flat(sum(x, axis)), dims[axis] + 2 * last);
         }
     });
 }
@@ -89,23 +89,24 @@ TEST_P(Backends, HugeScans) {
     past_the_limits(2, [](const dim4& dims) {
         array x = stored(constant(1, dims, u8));
         x(end, end) = 3;
-        const array extra = 2 * (positions(dims) == dims.elements() - 1);
-        EXPECT_TRUE(
-            agrees(moddims(running_sum(flat(x), 0), dims), (positions(dims) + 1 + extra).as(u8)));
+        auto extra = [&] { return 2 * (positions(dims) == dims.elements() - 1); };
+        EXPECT_AGREES(moddims(running_sum(flat(x), 0), dims),
+                      (positions(dims) + 1 + extra()).as(u8));
         for (const int axis : {0, 1})
-            EXPECT_TRUE(agrees(running_sum(x, axis), (range(dims, axis, s32) + 1 + extra).as(u8)));
+            EXPECT_AGREES(running_sum(x, axis), (range(dims, axis, s32) + 1 + extra()).as(u8));
     });
 }
 
 TEST_P(Backends, HugeWindows) {
     past_the_limits(2, [](const dim4& dims) {
-        const array at = positions(dims), x = stored(pattern(at));
+        const array x = stored(pattern(positions(dims)));
         // Both filters only move each element, and bring in zeros.
-        const array has_source = range(dims, 0, s32) > 0 && range(dims, 1, s32) > 0;
+        auto has_source = [&] { return range(dims, 0, s32) > 0 && range(dims, 1, s32) > 0; };
         const array corner(dim4(3, 3), {0.F, 0.F, 0.F, 0.F, 0.F, 0.F, 0.F, 0.F, 1.F});
-        EXPECT_TRUE(agrees(convolve2(x, corner), pattern((at - 1 - dims[0]) * has_source)));
-        EXPECT_TRUE(agrees(convolve1(flat(x), array{0.F, 0.F, 1.F}),
-                           pattern(max(positions(dims.elements()) - 1, 0.0))));
+        EXPECT_AGREES(convolve2(x, corner),
+                      pattern((positions(dims) - 1 - dims[0]) * has_source()));
+        EXPECT_AGREES(convolve1(flat(x), array{0.F, 0.F, 1.F}),
+                      pattern(max(positions(dims.elements()) - 1, 0.0)));
     });
 }
 
@@ -113,18 +114,18 @@ TEST_P(Backends, HugeGathers) {
     past_the_limits(2, [](const dim4& dims) {
         const array x = stored(pattern(positions(dims)));
         const array columns = stored(range(dim4(dims[1]), 0, s32) * 7 % dims[1]);
-        EXPECT_TRUE(agrees(lookup(x, columns, 1),
-                           pattern(range(dim4(dims[0]), 0, s64) + columns.T().as(s64) * dims[0])));
+        EXPECT_AGREES(lookup(x, columns, 1),
+                      pattern(range(dim4(dims[0]), 0, s64) + columns.T().as(s64) * dims[0]));
         const array places = stored(dims.elements() - 1 - positions(1000) * 2000003);
-        EXPECT_TRUE(agrees(x(places), pattern(places)));
+        EXPECT_AGREES(x(places), pattern(places));
     });
 }
 
 TEST_P(Backends, HugeSorts) {
     past_the_limits(14, [](const dim4& dims) {
         const dim_t each = dims.elements() / 256 + 1;
-        const array at = positions(256 * each);
-        EXPECT_TRUE(agrees(sort(stored((at * 77).as(u8))), (at / each).as(u8)));
+        EXPECT_AGREES(sort(stored((positions(256 * each) * 77).as(u8))),
+                      (positions(256 * each) / each).as(u8));
     });
 }
 
