@@ -186,6 +186,15 @@ TEST_P(Backends, HarrisFindsThePeaksOfTheCornerResponse) {
     }
 }
 
+TEST_P(Backends, HarrisFindsTheTopOfAFlatPeakAsDoublesDo) {
+    SKIP_ON_SLOW_BACKENDS();
+    if (!flashover::api::active_device().target.has_doubles) GTEST_SKIP() << "it has no doubles";
+    const array image = noise(random, dim4(120, 90), f32).upload();
+    const features found = harris(image, 500, 0, 5), exact = harris(image.as(f64), 500, 0, 5);
+    ASSERT_GT(found.getNumFeatures(), 0);
+    EXPECT_TRUE(same(as_one_column(found), as_one_column(exact)));
+}
+
 TEST_P(Backends, CornerFindersCheckTheirArguments) {
     const array image = constant(1, 20, 20);
     EXPECT_TRUE(refuses(AF_ERR_ARG, {"arc length 8"}, [&] { fast(image, 20, 8); }));

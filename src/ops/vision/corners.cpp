@@ -99,9 +99,12 @@ Corners harris_corners(const Array& picture, int64_t side, double sigma, double 
     const int64_t skipped = 1 - side % 2;
     const Array used =
         slice(image, {{skipped, image.extent(0) - skipped}, {skipped, image.extent(1) - skipped}});
-    return peaks(
-        corner_response(used, k, [&](const Array& x) { return smooth_within(x, weights); }),
-        least_response, margin);
+    // Under a wide window a peak is so flat that sums in f32 may put its top on the next pixel.
+    const DType type = side > 16 && image.device().target.has_doubles ? DType::F64 : image.type();
+    auto average = [&](const Array& x) { return smooth_within(x, weights); };
+    Corners found = peaks(corner_response(cast(used, type), k, average), least_response, margin);
+    found.scores = cast(found.scores, image.type());
+    return found;
 }
 
 }  // namespace flashover::ops
