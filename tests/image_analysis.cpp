@@ -42,6 +42,19 @@ TEST_P(Backends, SummedAreasWidenSmallIntegers) {
     }
 }
 
+TEST_P(Backends, ANaNSpoilsOnlyTheAreasThatHoldIt) {
+    SKIP_ON_SLOW_BACKENDS();
+    for (int column = 0; column < 10; ++column) {
+        const Table image(dim4(3, 10), f32,
+                          [&](const Place& at) { return at[0] == 1 && at[1] == column ? NAN : 1; });
+        const Table expected(image.dims, f32, [&](const Place& at) {
+            return at[0] >= 1 && at[1] >= column ? NAN : (at[0] + 1.0) * (at[1] + 1.0);
+        });
+        EXPECT_TRUE(same(sat(image.upload()), expected.upload())) << column;
+    }
+    EXPECT_TRUE(holds(sat(constant(200, 3, u8)), {200, 400, 600}));
+}
+
 TEST_P(Backends, MomentsWeighByPosition) {
     const Table image = Table::random(random, dim4(19, 6, 2), s16);
     const Table expected(dim4(4, 1, 2), f32, [&](const Place& at) {

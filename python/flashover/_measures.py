@@ -28,7 +28,7 @@ def equalize(x: Array, /, counts: Array | None = None) -> Array:
 
 def summed_areas(x: Array, /) -> Array:
     """The sum of the pixels at or before each row and column. Integers widen to 64 bits."""
-    return _core.summed_areas(_core.cast(planes(x), total_type(x, None)))
+    return _core.summed_areas(planes(x), total_type(x, None))
 
 
 def moments(x: Array, /) -> Array:

@@ -33,7 +33,7 @@ af_err af_hist_equal(af_array* out, af_array image, af_array histogram) {
 af_err af_sat(af_array* out, af_array image) {
     return give(__func__, out, [&] {
         const Array& x = get(image);
-        return ops::summed_areas(x.type() == DType::B8 ? ops::cast(x, DType::S32) : widened(x));
+        return ops::summed_areas(x, x.type() == DType::B8 ? DType::S32 : widened(x).type());
     });
 }
 

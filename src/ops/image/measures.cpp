@@ -2,10 +2,11 @@
 
 #include "base/error.hpp"
 #include "ops/elementwise/elementwise.hpp"
+#include "ops/elementwise/scalar.hpp"
 #include "ops/image/neighbours.hpp"
 #include "ops/reduce/reduce.hpp"
 #include "ops/scan/scan.hpp"
-#include "ops/shape/shape.hpp"
+#include "ops/shape/along.hpp"
 #include "plan/evaluate.hpp"
 
 namespace flashover::ops {
@@ -14,9 +15,57 @@ using ir::Element;
 using ir::Elements;
 using ir::Value;
 
-Array summed_areas(const Array& image) {
-    if (image.is_empty()) return image;
-    return reshape(scan(scan(with_rank(image, 2), 0), 1), image.shape());
+namespace {
+
+/// summed_areas() stores one column in this many.
+constexpr int gap = 4;
+
+/// The sum of `counts` columns that end at each of `ends`, as `type`. No count is above `most`.
+Array latest_columns(const Array& x, const Array& ends, const Array& counts, int most, DType type) {
+    static constexpr ir::Function earlier{
+        "earlier_column", 2,
+        [](Elements in, DType to) { return Element{to, ir::maximum(in[0].real - in[1].real, 0)}; }};
+    // A mask of bits is cheaper than a choice, and still drops a NaN.
+    static constexpr ir::Function sum_first{
+        "sum_of_first", 8, [](Elements in, DType to) {
+            auto term = [&](int back) {
+                return ir::cast(in[1 + back], to).each([&](Value part) {
+                    const ir::Scalar bits = unsigned_of(part.scalar());
+                    return bitcast(bitcast(part, bits) & -convert(in[0].real > back, bits),
+                                   part.scalar());
+                });
+            };
+            Element total = term(0);
+            for (int back = 1; back + 1 < count_of(in); ++back)
+                total = scalar::add(total, term(back));
+            return total;
+        }};
+    Shape shape = x.shape();
+    shape[1] = ends.elements();
+    std::vector<Array> operands{counts};
+    for (int back = 0; back < most; ++back) {
+        const Array by = like(ends, back), places = combine(earlier, ends.type(), {ends, by});
+        operands.push_back(plan::gather(x, {1}, {places}, shape));
+    }
+    return combine(sum_first, type, {operands.begin(), operands.end()});
+}
+
+}  // namespace
+
+// The scan along axis 1 keeps only a few columns. The scan along axis 0 completes the others as it
+// reads them, which saves most of a trip through memory.
+Array summed_areas(const Array& image, DType type) {
+    if (image.is_empty()) return cast(image, type);
+    const Array x = with_rank(image, 2), column = count_along(x, 1, x.extent(1));
+    const Array marks = slice_along(column, 1, {0, divide_up(x.extent(1), gap), gap});
+    const Array kept = scan(latest_columns(x, marks, add(marks, like(marks, 1)), gap, type), 1);
+    Shape steps(x.rank());
+    steps[1] = 1;
+    const Array before = plan::coordinate(x.device(), column.shape(), steps, gap),
+                since = plan::coordinate(x.device(), column.shape(), steps, 1, gap);
+    const Array across = add(plan::gather(kept, {1}, {before}, x.shape()),
+                             latest_columns(x, column, since, gap - 1, type));
+    return reshape(scan(across, 0), image.shape());
 }
 
 Array moments(const Array& image, const Axes& orders) {

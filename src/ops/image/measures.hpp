@@ -5,8 +5,8 @@
 
 namespace flashover::ops {
 
-/// Each element is the sum of those at or before it on axes 0 and 1, in the image's type.
-Array summed_areas(const Array& image);
+/// Each element is the sum of those at or before it on axes 0 and 1, as `type`.
+Array summed_areas(const Array& image, DType type);
 
 /// Sums over axes 0 and 1 of a floating image, listed along axis 0. In each number of `orders`,
 /// bit 0 weighs a pixel by its index on axis 0, and bit 1 by its index on axis 1.
