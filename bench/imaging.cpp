@@ -8,7 +8,6 @@
 #include <functional>
 #include <iostream>
 #include <map>
-#include <memory>
 
 using namespace af;
 
@@ -160,13 +159,11 @@ Runs file_runs(const array& rgb, const array& /*gray*/) {
     const array upright = eval(reorder(rgb, 1, 0, 2).copy());
     Runs runs;
     for (const auto& [ending, format] : {std::pair{"png", AF_FIF_PNG}, {"jpeg", AF_FIF_JPEG}}) {
-        auto save = [=, format = format] {
-            return std::shared_ptr<void>(saveImageMem(upright, format), deleteImageMem);
-        };
+        auto save = [=, format = format] { return encodeImage(upright, format); };
         runs[std::string("save_") + ending] = save;
-        runs[std::string("load_") + ending] = [=, file = std::shared_ptr<void>()]() mutable {
-            if (!file) file = save();
-            eval(loadImageMem(file.get()).as(u8));
+        runs[std::string("load_") + ending] = [=, file = std::string()]() mutable {
+            if (file.empty()) file = save();
+            eval(decodeImage(file.data(), file.size()));
         };
     }
     return runs;

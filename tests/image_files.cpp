@@ -16,6 +16,8 @@ protected:
     Random random{1};
 };
 
+TEST_F(Files, AreAlwaysAvailable) { EXPECT_TRUE(isImageIOAvailable()); }
+
 TEST_F(Files, PngKeepsEveryPixel) {
     for (int channels : {1, 3, 4}) {
         const array pixels = randu(31, 17, channels, u8);

@@ -3,12 +3,20 @@
 #include "base/error.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/shape/shape.hpp"
+#include "plan/evaluate.hpp"
 #include "plan/host.hpp"
+#include "plan/views.hpp"
 
 namespace flashover::ops {
 namespace {
 
 using Model = Pixels::Model;
+
+/// Swaps the last two axes of `shape`. That moves whole columns, and leaves a plain transposition
+/// between a file's order and ours. The two are much quicker than moving all three axes at once.
+Array with_channels_moved(const Array& x, const Shape& shape) {
+    return permute(reshape(x, shape), {0, 2, 1});
+}
 
 /// A palette of greys gives one channel. An index past its end is black.
 Array from_palette(const Array& indices, const Pixels& pixels) {
@@ -69,10 +77,10 @@ Array from_samples(const Array& stored, const Pixels& pixels) {
 }  // namespace
 
 Array from_pixels(runtime::Device& device, const Pixels& pixels) {
-    const Array stored =
-        permute(plan::from_host(device, pixels.type, {pixels.channels, pixels.width, pixels.height},
-                                pixels.row(0)),
-                {2, 1, 0});
+    const Array lines = plan::from_host(
+        device, pixels.type, {pixels.channels * pixels.width, pixels.height}, pixels.row(0));
+    const Array stored = plan::copy(with_channels_moved(
+        plan::stored(transpose(lines)), {pixels.height, pixels.channels, pixels.width}));
     return pixels.model == Model::Indexed ? from_palette(slice_along(stored, 2, {0, 1}), pixels)
                                           : from_samples(stored, pixels);
 }
@@ -85,7 +93,8 @@ Pixels to_pixels(const Array& image) {
              to_string(image.shape()));
     Pixels pixels{columns, rows, static_cast<int>(channels), image.type()};
     pixels.allocate();
-    plan::to_host(permute(reshape(image, {rows, columns, channels}), {2, 1, 0}), pixels.row(0));
+    const Array mixed = plan::stored(with_channels_moved(image, {rows, columns, channels}));
+    plan::to_host(transpose(reshape(mixed, {rows, channels * columns})), pixels.row(0));
     return pixels;
 }
 

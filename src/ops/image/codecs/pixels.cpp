@@ -2,6 +2,8 @@
 
 #include "base/error.hpp"
 
+#include <sys/mman.h>
+
 #include <cstring>
 
 namespace flashover::ops {
@@ -14,6 +16,12 @@ void Pixels::allocate() {
     // Untouched until it is decoded into, so a header that lies costs no memory.
     bytes.reset(static_cast<unsigned char*>(std::calloc(height, row_bytes())), std::free);
     if (!bytes) fail(Cause::Memory, "there is no memory for {} by {} pixels", width, height);
+    // Touching a photograph's worth of small pages takes a quarter as long as decoding it.
+    constexpr size_t huge_page = 2 << 20;
+    void* first = bytes.get();
+    size_t length = height * row_bytes();
+    if (std::align(huge_page, huge_page, first, length) != nullptr)
+        madvise(first, length / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
 void fail_as_cut_short() { fail(Cause::File, "the file ends too soon"); }
