@@ -59,6 +59,14 @@ TEST_P(Backends, LargeColorImagesOfAnySizeConvert) {
     }
 }
 
+TEST_P(Backends, ALargeGreyImageIsCopiedToEachChannel) {
+    SKIP_ON_SLOW_BACKENDS();
+    const array gray = stored((iota(dim4(1201, 1173), dim4(1), s32) % 251).as(u8));
+    const array rgb = stored(gray2rgb(gray).copy());
+    for (int channel = 0; channel < 3; ++channel)
+        EXPECT_TRUE(allTrue<bool>(rgb.slice(channel) == gray)) << channel;
+}
+
 TEST_P(Backends, YCbCrHasTheStudioLevels) {
     const array red = pixel(1, 0, 0), any = pixel(0.2F, 0.9F, 0.4F);
     EXPECT_TRUE(holds(rgb2ycbcr(pixel(1, 1, 1)), {235, 128, 128}, 1e-6));

@@ -1,6 +1,4 @@
-#include "harness/values.hpp"
-
-#include <af/image.h>
+#include "imaging.hpp"
 
 using namespace af;
 using namespace harness;
@@ -38,6 +36,17 @@ TEST_P(Backends, SobelMirrorsAndGradIsOneSided) {
     }
 }
 
+TEST_P(Backends, SobelWidensBytesAndGivesTheGradientsLength) {
+    const array step = array(dim4(3, 2), {0, 0, 0, 255, 255, 255}).as(u8).T();
+    array dx, dy;
+    sobel(dx, dy, join(0, step.row(0), step));
+    EXPECT_EQ(dx.type(), s32);
+    EXPECT_TRUE(holds(dx.col(1), {0, 1020, 0}));
+    const array ramp = 3 * range(dim4(3, 3), 0) - 4 * range(dim4(3, 3), 1);
+    EXPECT_TRUE(holds(sobel(ramp)(1, 1), {40}));
+    EXPECT_TRUE(holds(sobel(ramp, 3, true)(1, 1), {56}));
+}
+
 TEST_P(Backends, GrayAndGaussian) {
     EXPECT_TRUE(
         holds(rgb2gray(array(dim4(1, 1, 3), {100, 10, 1})), {21.26 + 7.152 + 0.0722}, 1e-6));
@@ -47,3 +56,6 @@ TEST_P(Backends, GrayAndGaussian) {
         {side / total, 1 / total, side / total, side / total, 1 / total, side / total}, 1e-7));
     EXPECT_TRUE(holds(gaussianKernel(2, 1, 1e-3), {0.5, 0.5}));
 }
+
+COSTLY_PROPERTY(SobelLength, sobel(x[0], 3, true), .types = {f32, u8, s16},
+                .shapes = small_image<2>)

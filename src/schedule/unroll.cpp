@@ -10,8 +10,9 @@ namespace {
 
 constexpr int64_t longest_axis = 4;
 
-/// Below this much shared work, a kernel for each length of the axis costs more than it saves.
-constexpr int64_t least_shared_work = 4;
+/// Below this much shared work, a kernel for each length of the axis costs more than it saves,
+/// unless the arrays are so large that reading one again means a trip to memory.
+constexpr int64_t least_shared_work = 4, many_points = 1 << 22;
 
 bool shares_enough(const Body& body, const Axes& terms, int axis) {
     Axes shared;
@@ -20,7 +21,8 @@ bool shares_enough(const Body& body, const Axes& terms, int axis) {
         if ((depends & only(axis)) == 0 && (depends & only(body.domain[0])) != 0)
             shared.push_back(id);
     }
-    return body.work(shared, set_of(body.domain)) >= least_shared_work;
+    return body.work(shared, set_of(body.domain)) >=
+           (body.points(body.domain) < many_points ? least_shared_work : 1);
 }
 
 void unroll(Body& body, const Axes& terms, int axis) {

@@ -20,9 +20,12 @@ af_err af_sobel_operator(af_array* dx, af_array* dy, af_array image, unsigned si
     return give_pair(__func__, dx, dy, [&] {
         if (size != 3) fail(Cause::Argument, "the size is {}, and only 3 is defined", size);
         const Array& x = get(image);
-        return ops::sobel(is_floating(x.type())
-                              ? x
-                              : ops::cast(x, size_of(x.type()) == 8 ? DType::S64 : DType::S32));
+        if (is_floating(x.type())) return ops::sobel(x);
+        // The slopes of bytes fit 16 bits, and twice as many of those fit a vector.
+        const DType wide = size_of(x.type()) == 8 ? DType::S64 : DType::S32;
+        const auto [down, right] =
+            ops::sobel(ops::cast(x, size_of(x.type()) == 1 ? DType::S16 : wide));
+        return std::pair(ops::cast(down, wide), ops::cast(right, wide));
     });
 }
 

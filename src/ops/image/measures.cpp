@@ -23,8 +23,9 @@ constexpr int gap = 4;
 /// The sum of `counts` columns that end at each of `ends`, as `type`. No count is above `most`.
 Array latest_columns(const Array& x, const Array& ends, const Array& counts, int most, DType type) {
     static constexpr ir::Function earlier{
-        "earlier_column", 2,
-        [](Elements in, DType to) { return Element{to, ir::maximum(in[0].real - in[1].real, 0)}; }};
+        "earlier_column", 2, [](Elements in, DType to) {
+            return Element{to, ir::maximum(in[0].real - in[1].real, 0)};
+        }};
     // A mask of bits is cheaper than a choice, and still drops a NaN.
     static constexpr ir::Function sum_first{
         "sum_of_first", 8, [](Elements in, DType to) {
