@@ -91,6 +91,18 @@ TEST_F(Cuda, DevicesHaveCudasNumbers) {
     EXPECT_TRUE(refuses(AF_ERR_DEVICE, {"no device"}, [] { afcu::getStream(getDeviceCount()); }));
 }
 
+TEST_F(OpenCl, ABufferComesAsAClMem) {
+    const array x = range(3) + 1;
+    const std::unique_ptr<cl_mem> buffer(x.device<cl_mem>());
+    EXPECT_TRUE(x.isLocked());
+    std::array<float, 3> values{};
+    ASSERT_EQ(cl().read(afcl::getQueue(), *buffer, CL_TRUE, 0, sizeof values, values.data(), 0,
+                        nullptr, nullptr),
+              CL_SUCCESS);
+    EXPECT_EQ(values, (std::array{1.F, 2.F, 3.F}));
+    x.unlock();
+}
+
 TEST_F(OpenCl, AUsersContextBecomesADevice) {
     cl_device_id id = afcl::getDeviceId();
     EXPECT_NE(afcl::getDeviceType(), AFCL_DEVICE_TYPE_UNKNOWN);

@@ -4,6 +4,7 @@
 #include <arrayfire.h>
 
 #include <cstdio>
+#include <memory>
 #include <stdexcept>
 #include <string>
 
@@ -34,10 +35,10 @@ af::array count_steps(const af::array& numbers) {
     check(status);
 
     // device() evaluates and locks. On Flashover's queue, the kernel needs no synchronisation.
-    auto* input = static_cast<cl_mem>(numbers.device<void>());
+    const std::unique_ptr<cl_mem> input(numbers.device<cl_mem>());
     const size_t count = numbers.elements();
     check(clSetKernelArg(kernel, 0, sizeof(cl_mem), &output));
-    check(clSetKernelArg(kernel, 1, sizeof(cl_mem), &input));
+    check(clSetKernelArg(kernel, 1, sizeof(cl_mem), input.get()));
     check(clEnqueueNDRangeKernel(afcl::getQueue(), kernel, 1, nullptr, &count, nullptr, 0, nullptr,
                                  nullptr));
     numbers.unlock();

@@ -6,6 +6,8 @@
 #include <af/internal.h>
 #include <memory>
 
+struct _cl_mem;
+
 namespace af {
 
 using namespace wrapping;
@@ -79,6 +81,15 @@ Host* array::device() const {
     return static_cast<Host*>(memory);
 }
 
+template AFAPI void* array::device<void>() const;
+
+/// A cl_mem is no address, so ArrayFire's OpenCL programs expect one on the heap, which they own.
+template <>
+AFAPI _cl_mem** array::device<_cl_mem*>() const {
+    auto* const buffer = static_cast<_cl_mem*>(device<void>());
+    return new _cl_mem*(buffer);
+}
+
 void array::lock() const { check(af_lock_array(handle_)); }
 void array::unlock() const { check(af_unlock_array(handle_)); }
 bool array::isLocked() const { return call(af_is_locked_array, *this); }
@@ -129,7 +140,7 @@ INSTANTIATE(half_float::half)
 INSTANTIATE(std::complex<float>)
 INSTANTIATE(std::complex<double>)
 INSTANTIATE_CONSTRUCTORS(__half)
-template AFAPI void* array::device<void>() const;
+template AFAPI __half* array::device<__half>() const;
 template AFAPI void array::write<void>(const void*, size_t, source);
 
 }  // namespace af
