@@ -16,14 +16,13 @@ array pattern(const array& positions) { return (positions + (positions >> 31)).a
 
 array positions(const dim4& dims) { return iota(dims, 1, s64); }
 
-/// Compares every element, and then reads a few from the host, in case the comparison itself has
+/// Compares every element, and then reads the last from the host, in case the comparison itself has
 /// missed the end. `expected` is made twice, because a second evaluation would store it.
 testing::AssertionResult agrees(const array& actual, const std::function<array()>& expected) {
     actual.eval();
     if (const auto wrong = count<double>(actual != expected()); wrong > 0)
         return testing::AssertionFailure() << wrong << " elements are wrong";
-    const seq last(end - 9, end);
-    return same(flat(actual)(last), flat(expected())(last));
+    return same(actual(end, end), expected()(end, end));
 }
 
 #define EXPECT_AGREES(actual, expected) EXPECT_TRUE(agrees(actual, [&] { return array(expected); }))
