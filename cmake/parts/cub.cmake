@@ -19,6 +19,12 @@ if(NOT capabilities)
     set(capabilities 80)
   endif()
 endif()
+# On Hopper, CUB's own kernel for floats fits three groups on a multiprocessor. Ours fits two unless
+# the assembler is told.
+set(tuning "")
+if(capabilities STREQUAL 90)
+  set(tuning -Xptxas=--minnctapersm=3)
+endif()
 # PTX too, which the driver compiles for newer GPUs.
 list(TRANSFORM capabilities REPLACE ".+" "-gencode=arch=compute_\\0,code=[sm_\\0,compute_\\0]")
 
@@ -27,7 +33,7 @@ set(cub_plugin ${PROJECT_BINARY_DIR}/flashover/cub.so)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/flashover)
 add_custom_command(OUTPUT ${cub_plugin}
   COMMAND ${NVCC} -std=c++17 -O2 -shared -cudart=static ${capabilities} -DNVTX_DISABLE
-    --expt-relaxed-constexpr
+    --expt-relaxed-constexpr ${tuning}
     -Xcompiler=-fPIC,-fvisibility=hidden -Xlinker=--exclude-libs=ALL -I${PROJECT_SOURCE_DIR}/src
     -MD -MF ${cub_plugin}.d ${cub_source} -o ${cub_plugin}
   DEPENDS ${cub_source} DEPFILE ${cub_plugin}.d VERBATIM)
