@@ -8,7 +8,11 @@ add_link_options(-fsanitize=${FLASHOVER_SANITIZE})
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   add_compile_options("SHELL:-Xclang -fno-pch-timestamp")  # for ccache
   if(FLASHOVER_SANITIZE MATCHES address)
-    add_link_options(-shared-libsan -frtlib-add-rpath)  # for the plug-ins
+    # The plug-ins need a shared runtime, which the loader does not find by itself.
+    execute_process(OUTPUT_VARIABLE runtime COMMAND ${CMAKE_CXX_COMPILER}
+      -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so)
+    cmake_path(GET runtime PARENT_PATH runtime_folder)
+    add_link_options(-shared-libsan LINKER:-rpath,${runtime_folder})
   endif()
 endif()
 

@@ -37,10 +37,11 @@ endforeach()
 add_test_group(host -*/*)
 
 set(narrow env FLASHOVER_TEST_VECTOR_BYTES=16)
-add_test_group(cpu_narrow_sample *.MathsFunctionsKeepTheirBounds/cpu:*.LargeOutputs/cpu UNDER ${narrow})
+add_test_group(cpu_narrow_sample *.MathsFunctionsKeepTheirBounds/cpu:*.PropertyConvolve2/cpu
+  UNDER ${narrow})
 add_test_group(cpu_narrow */cpu LONG UNDER ${narrow})
 
-# A full run of PoCL, which compiles slowly, takes about an hour, so it must be asked for.
+# A full run of PoCL, which compiles slowly, would take longer than all the rest, so it must be asked for.
 set(FLASHOVER_FULL_BACKENDS simulated_gpu cpu cuda CACHE STRING "Backends that get a full run")
 set(full env FLASHOVER_TEST_FULL=1)
 foreach(backend IN LISTS FLASHOVER_FULL_BACKENDS)
@@ -48,3 +49,24 @@ foreach(backend IN LISTS FLASHOVER_FULL_BACKENDS)
   set_tests_properties(${backend}_full PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 tests")
 endforeach()
 add_test_group(host_full -*/* LONG UNDER ${full})
+
+# Other machines, emulated. Where an emulator is not installed, its group fails.
+function(add_emulated_group name backend samples)
+  list(TRANSFORM samples REPLACE ".+" "Backends.\\0/${backend}")
+  list(JOIN samples : filter)
+  add_test_group(${name} ${filter} LONG UNDER ${ARGN})
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_emulated_group(sse_only cpu "RandomKernels;MathsFunctions*;FunctionsOfTwo;Casts;Where*"
+    qemu-x86_64 -cpu Nehalem)
+endif()
+
+# Oclgrind exits with 0 whatever it finds, and crashes if two threads compile at once.
+set(OCLGRIND_DRIVER /usr/lib/oclgrind/liboclgrind-rt-icd.so CACHE FILEPATH "Oclgrind's driver")
+set(cooperating PropertyTranspose PropertySumFast PropertySumSlow PropertyPlaceOfMax PropertyCentred
+  PropertyMatmul PropertyConvolve2 PropertyAccum PropertyScanSlow PropertyWhere PropertyHistogram
+  RandomKernels)
+add_emulated_group(oclgrind opencl "${cooperating}" env OCL_ICD_VENDORS=${OCLGRIND_DRIVER}
+  OCLGRIND_DATA_RACES=1 OCLGRIND_BUILD_OPTIONS=-cl-opt-disable FLASHOVER_THREADS=1)
+set_tests_properties(oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "Kernel: ;OCLGRIND;PASSED  \\] 0 tests")
