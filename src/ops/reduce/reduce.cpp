@@ -142,8 +142,10 @@ std::pair<Array, Array> find_extreme(const Array& x, const Axes& axes, Extreme w
         check_axis(axis, x.rank());
         reduced[axis] = x.extent(axis);
     }
-    const Array places = cast(flat_index(x.device(), reduced),
-                              elements(reduced) <= UINT32_MAX ? DType::U32 : DType::U64);
+    const DType type = elements(reduced) <= UINT32_MAX ? DType::U32 : DType::U64;
+    // In vectors, places as wide as the values share their masks.
+    const bool widens = size_of(real_type(x.type())) == 8 && !x.device().target.has_thread_groups;
+    const Array places = cast(flat_index(x.device(), reduced), widens ? DType::U64 : type);
     const Reducer& reducer =
         which == Extreme::LastLeast ? placed_extreme<true> : placed_extreme<false>;
     Array found = reduce(reducer, {x, places}, axes, std::nullopt, 1);
@@ -151,7 +153,7 @@ std::pair<Array, Array> find_extreme(const Array& x, const Axes& axes, Extreme w
     if (is_floating(x.type()) && which == Extreme::FirstGreatest)
         found = select(less(found, like(found, static_cast<double>(elements(reduced)))), found,
                        like(found, 0));
-    return {reduce(reducer, {x, places}, axes, std::nullopt, 0), found};
+    return {reduce(reducer, {x, places}, axes, std::nullopt, 0), cast(found, type)};
 }
 
 }  // namespace flashover::ops

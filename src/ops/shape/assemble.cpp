@@ -1,5 +1,5 @@
 // Each result reads its sources through a line of indices. Along a slow axis that leaves loads
-// contiguous. Along the fastest it does not, so there a plain read is laid over the bulk.
+// contiguous. Along a fast one it does not, so there a plain read is laid over the bulk.
 #include "ops/shape/assemble.hpp"
 
 #include "base/error.hpp"
@@ -19,9 +19,9 @@ constexpr int64_t few_elements = 1 << 14;
 /// Every element of a lazy join reads from every part.
 constexpr size_t most_lazy_parts = 4;
 
-int fastest_axis(const Shape& shape) {
-    return static_cast<int>(std::ranges::find_if(shape, [](int64_t length) { return length > 1; }) -
-                            shape.begin());
+/// Whether indices along `axis` leave runs that fill a vector.
+bool has_long_runs(const Shape& shape, int axis) {
+    return elements(Shape(shape.begin(), shape.begin() + axis)) >= 8;
 }
 
 Shape with_extent(Shape shape, int axis, int64_t length) {
@@ -31,6 +31,10 @@ Shape with_extent(Shape shape, int axis, int64_t length) {
 
 /// `count` numbers from `first` along `axis`. With a period, they wrap.
 Array count_from(const Array& x, int axis, int64_t first, int64_t count, int64_t period = 0) {
+    if (first == 0) {
+        const Shape line = with_extent(Shape(x.rank(), 1), axis, count);
+        return plan::coordinate(x.device(), line, with_extent(Shape(x.rank()), axis, 1), 1, period);
+    }
     const Array all = plan::coordinate(x.device(), {first + count}, {1}, 1, period);
     plan::View line{.offsets = {first}};
     for (int other = 0; other < x.rank(); ++other)
@@ -89,8 +93,9 @@ Array pad_axis(const Array& x, int axis, int64_t before, int64_t after, Edge edg
 /// `whole` already holds `bulk` at `corner`. If only a thin rim is left, it is read only there.
 Array with_plain_bulk(Array whole, const Array& bulk, const Shape& corner) {
     const int64_t size = whole.elements();
-    const int fastest = fastest_axis(whole.shape());
-    if (size <= few_elements || bulk.extent(fastest) == whole.extent(fastest) ||
+    const int moved = static_cast<int>(std::ranges::mismatch(whole.shape(), bulk.shape()).in1 -
+                                       whole.shape().begin());
+    if (size <= few_elements || has_long_runs(whole.shape(), moved) ||
         bulk.elements() < size - size / 8)
         return whole;
     for (int axis = tiled_axes; axis < whole.rank(); ++axis)
@@ -147,7 +152,7 @@ Array join(const std::vector<Array>& parts, int axis) {
         shape[axis] += part.extent(axis);
         check_shape(shape);
     }
-    const bool loads_plainly = axis > fastest_axis(shape) || shape[axis] == count_of(filled);
+    const bool loads_plainly = has_long_runs(shape, axis) || shape[axis] == count_of(filled);
     if (filled.size() <= most_lazy_parts && (loads_plainly || elements(shape) <= few_elements))
         return join_lazily(filled, axis, shape[axis]);
     return join_now(filled, axis, shape);

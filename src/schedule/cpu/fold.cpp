@@ -28,7 +28,10 @@ struct Line {
         if (is_long && body.of_kind(terms, Term::Kind::Load).size() == 1) registers = 8;
         if (interleave.count > 1) registers = 1;
         // A short row would leave too much of itself to the scalar tail.
-        vectors = choose_vectors(body, terms, target, registers,
+        Axes moving;
+        for (int id : terms)
+            if ((body.terms[id].depends & only(body.folded[0])) != 0) moving.push_back(id);
+        vectors = choose_vectors(body, moving.empty() ? terms : moving, target, registers,
                                  std::max<int64_t>(length / 4, std::min<int64_t>(length, 8)));
         vectors.are_apart = is_long;
     }

@@ -1,5 +1,7 @@
 #include "schedule/cpu/vectors.hpp"
 
+#include <algorithm>
+
 namespace flashover::schedule::cpu {
 
 Vectors choose_vectors(const Body& body, const Axes& terms, const Target& target, int registers,
@@ -9,6 +11,10 @@ Vectors choose_vectors(const Body& body, const Axes& terms, const Target& target
         const Term& term = body.terms[id];
         // Constants stay in one lane, and coordinates are soon narrowed.
         if (term.operands.empty() && term.kind != Term::Kind::Load && count_of(terms) > 1) continue;
+        // A comparison that is not stored stays a mask, as wide as what it compared.
+        const bool is_mask = term.type == DType::B8 && term.kind == Term::Kind::Apply &&
+                             std::ranges::find(body.outputs, id, &Output::term) == body.outputs.end();
+        if (is_mask) continue;
         narrowest = std::min(narrowest, size_of(ir::stored_scalar(term.type)));
         widest = std::max(widest, size_of(ir::working_scalar(term.type)));
     }
