@@ -19,7 +19,7 @@ PYTHON_TESTS = build/python
 WITH_PYTHON = -DFLASHOVER_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/$(PYTHON_TESTS)/bin/python
 
 .PHONY: library configure demo test test-full test-long test-install test-memory test-threads \
-	install package bench lint format clean
+	install package bench sweep lint format clean
 
 library: configure
 	cmake --build $(BUILD) -j $(JOBS) --target flashover_libraries
@@ -83,6 +83,12 @@ bench: configure $(if $(PYTHON),,$(PEERS)/ready)
 	$(if $(filter cpu,$(BACKEND)),LD_PRELOAD="libtcmalloc_minimal.so.4 libsleef.so.3") \
 		$(or $(PYTHON),$(PEERS)/bin/python) bench/compare.py --backend $(BACKEND) \
 		$(if $(DEVICE),--device $(DEVICE)) $(BUILD)/bench/workloads $(WORKLOADS)
+
+# SWEEP holds names of operations and options; SWEEP=--help lists those.
+sweep: $(PYTHON_TESTS)/ready $(if $(PYTHON),,build/peers-cpu/ready)
+	@$(MAKE) --no-print-directory configure CMAKE_OPTIONS="$(CMAKE_OPTIONS) $(WITH_PYTHON)"
+	cmake --build $(BUILD) -j $(JOBS) --target af flashover_python
+	$(or $(PYTHON),build/peers-cpu/bin/python) bench/sweep --build $(BUILD) --backend $(BACKEND) $(SWEEP)
 
 build/peers-%/ready: bench/peers/requirements-%.txt
 	@scripts/install-packages python3-venv python3-dev

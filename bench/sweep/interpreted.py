@@ -30,6 +30,8 @@ def _timer(statement: str, scope: dict[str, Any], wait: Any = None) -> Timer:
 
 def peer_name(text: str) -> str:
     names = {_MODULES[name].split(".")[0] for name in _modules(text)} - {"numpy"}
+    if re.match(r"csr|narrow", text):
+        return "scipy"
     return text if text == "copy" else min(names, default="numpy")
 
 

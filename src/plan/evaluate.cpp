@@ -5,7 +5,7 @@
 #include "plan/plan.hpp"
 
 #include <algorithm>
-#include <string_view>
+#include <bit>
 
 namespace flashover::plan {
 namespace {
@@ -16,10 +16,15 @@ using Kind = graph::Operation::Kind;
 /// Everything in a Program, and its device.
 using Key = SmallVector<int64_t, 128>;
 
+/// No word's product waits for another's.
 struct KeyHash {
     size_t operator()(const Key& key) const {
-        return std::hash<std::string_view>()(
-            {reinterpret_cast<const char*>(key.data()), key.size() * sizeof(int64_t)});
+        uint64_t sum = 0, factor = 1;
+        for (const int64_t word : key) {
+            factor += 0x9e3779b97f4a7c16;
+            sum += std::rotl(static_cast<uint64_t>(word) * factor, 29);
+        }
+        return sum;
     }
 };
 
@@ -113,7 +118,8 @@ private:
         });
     }
 
-    void gather(runtime::Device& device) {
+    // Boost's small vectors are not inlined otherwise, which a small call would feel.
+    [[gnu::flatten]] void gather(runtime::Device& device) {
         key_.push_back(reinterpret_cast<intptr_t>(&device));
         key_.push_back(source_);
         SmallVector<bool, 16> passes_on;

@@ -41,7 +41,7 @@ Array make_leaf(runtime::Device& device, graph::Operation&& operation, const Num
 
 // Boost's small vectors are not inlined otherwise, and every operation comes through here.
 [[gnu::flatten]] Array make_lazy(graph::Operation&& operation, DType type, const Shape& shape,
-                const Operands& operands) {
+                                 const Operands& operands) {
     constexpr auto relaxed = std::memory_order_relaxed;
     runtime::Device& device = operands[0].get().device();
     auto node = make_node(device, type, shape);

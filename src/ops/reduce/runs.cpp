@@ -54,7 +54,8 @@ std::pair<Array, Array> ragged_greatest(const Array& x, const Array& lengths, in
     if (lengths.shape() != kept)
         fail(Cause::Argument, "the lengths have the shape {}, not {}", to_string(lengths.shape()),
              to_string(kept));
-    const DType type = size_of(lengths.type()) == 8 ? DType::U64 : place_type(x.extent(axis));
+    const bool is_wide = size_of(lengths.type()) == 8 || is_double(x.type());
+    const DType type = is_wide ? DType::U64 : place_type(x.extent(axis));
     const Array place = places_along(x, axis, x.extent(axis), type);
     const Array limit = cast(maximum(lengths, like(lengths, 0)), type);
     // The first element stands in for those past the end, and wins every tie with them.

@@ -12,8 +12,9 @@ Vectors choose_vectors(const Body& body, const Axes& terms, const Target& target
         // Constants stay in one lane, and coordinates are soon narrowed.
         if (term.operands.empty() && term.kind != Term::Kind::Load && count_of(terms) > 1) continue;
         // A comparison that is not stored stays a mask, as wide as what it compared.
-        const bool is_mask = term.type == DType::B8 && term.kind == Term::Kind::Apply &&
-                             std::ranges::find(body.outputs, id, &Output::term) == body.outputs.end();
+        const bool is_mask =
+            term.type == DType::B8 && term.kind == Term::Kind::Apply &&
+            std::ranges::find(body.outputs, id, &Output::term) == body.outputs.end();
         if (is_mask) continue;
         narrowest = std::min(narrowest, size_of(ir::stored_scalar(term.type)));
         widest = std::max(widest, size_of(ir::working_scalar(term.type)));
