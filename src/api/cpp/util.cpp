@@ -1,6 +1,7 @@
-// Printing, files of arrays, the length of lazy graphs, clocks, and the state of gfor.
+// Constants, printing, files of arrays, the length of lazy graphs, clocks, and the state of gfor.
 #include "api/cpp/wrap.hpp"
 
+#include <af/constants.h>
 #include <af/device.h>
 #include <af/gfor.h>
 #include <af/timing.h>
@@ -8,6 +9,8 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <limits>
+#include <numbers>
 #include <utility>
 
 namespace af {
@@ -34,6 +37,10 @@ double seconds_for(void (*function)(), long calls) {
 }
 
 }  // namespace
+
+const double NaN = std::numeric_limits<double>::quiet_NaN();
+const double Inf = std::numeric_limits<double>::infinity();
+const double Pi = std::numbers::pi;
 
 int saveArray(const char* key, const array& x, const char* path, bool append) {
     return call(af_save_array, key, x, path, append);
