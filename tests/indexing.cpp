@@ -289,6 +289,19 @@ TEST(Errors, OfIndexArrays) {
     EXPECT_TRUE(same(x, iota(dim4(3, 4))));
 }
 
+TEST_P(Backends, AWriteToAPartLeavesLockedMemoryWithTheWhole) {
+    array whole = iota(dim4(2, 2));
+    void* memory = whole.device<void>();
+    array part = whole.col(1);
+    part(0) = 7;
+    EXPECT_TRUE(holds(part, {7, 3}));
+    whole.col(0).row(1) = 9;
+    EXPECT_TRUE(holds(whole, {0, 9, 2, 3}));
+    EXPECT_TRUE(whole.isLocked());
+    EXPECT_EQ(whole.device<void>(), memory);
+    whole.unlock();
+}
+
 PROPERTY(IndexByArrays, x[0](first_reals(x[0]), seq(end, 0, -2), array{1, 0}))
 PROPERTY(AssignByArrays, with_rows(x[0], x[1]), .operands = 2)
 PROPERTY(AssignByMask, with_mask(x[0], x[1]), .operands = 2)

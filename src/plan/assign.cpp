@@ -45,6 +45,9 @@ std::optional<std::vector<Array>> find_bystanders(const Array& target, const Vie
         const bool is_apart = storage.viewers.size() <= 64 &&
                               intersection(viewer.layout().span(), written.span()).width() < 0;
         if (is_apart) continue;
+        // Exposed memory stays with the whole array, so a part of that must become a copy.
+        if (storage.is_exposed && viewer.layout().span().width() > node.layout().span().width())
+            return std::nullopt;
         overlapping.push_back(&viewer);
         total += elements(viewer.shape);
     }

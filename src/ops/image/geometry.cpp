@@ -3,10 +3,10 @@
 #include "base/error.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/image/neighbours.hpp"
+#include "ops/shape/shape.hpp"
 #include "plan/collective.hpp"
 #include "plan/evaluate.hpp"
 #include "plan/views.hpp"
-#include "ops/shape/shape.hpp"
 
 #include <cmath>
 

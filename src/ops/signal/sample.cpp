@@ -217,7 +217,7 @@ Array sample(const Array& x, const Axes& axes, const plan::Operands& positions, 
         of_floats{"linear", 6, on_parts<1, line>}, of_four{"cubic", 8, on_parts<3, cubic>};
     const Shape shape = sampled_shape(x, axes, positions);
     const DType type = how > Interpolation::Lower ? blended_type(x) : x.type();
-    if (elements(shape) == 0) return plan::constant(x.device(), Number(type, 0), shape);
+    if (elements(shape) == 0) return zeros(x.device(), type, shape);
     if (x.is_empty())
         fail(Cause::Size, "the empty shape {} has nothing to sample", to_string(x.shape()));
 

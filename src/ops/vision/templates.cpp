@@ -5,11 +5,11 @@
 #include "ops/elementwise/scalar.hpp"
 #include "ops/image/filters.hpp"
 #include "ops/reduce/reduce.hpp"
+#include "ops/shape/shape.hpp"
 #include "ops/signal/spectral.hpp"
 #include "ops/vision/pictures.hpp"
 #include "plan/evaluate.hpp"
 #include "plan/views.hpp"
-#include "ops/shape/shape.hpp"
 
 #include <cmath>
 
