@@ -55,6 +55,24 @@ Weight weigh(const graph::Walk& walk) {
     return weight;
 }
 
+/// The graph that was weighed last, and what has since been built on it. The mutex guards it.
+struct Weighed {
+    uint64_t walk = UINT64_MAX;
+    int64_t nodes = 0, bytes = 0;
+
+    /// Takes in the nodes beneath `node`, and says whether it needs no weighing afresh: there are
+    /// still few, and they bring no more buffers.
+    bool absorbs(Node& node) {
+        if (node.walk == walk) return true;
+        nodes += node.operation.weight();
+        if (node.storage || nodes > most_nodes() ||
+            !std::ranges::all_of(node.operands, [&](const auto& next) { return absorbs(*next); }))
+            return false;
+        node.walk = walk;
+        return true;
+    }
+};
+
 /// The oldest held nodes that have most of the graph beneath them. In a loop those are its
 /// variables, whichever step of the loop's body tipped the balance, so every cut is the same.
 std::vector<Array> choose_cut(const graph::Walk& walk) {
@@ -175,13 +193,20 @@ void limit_pending(const Array& array, const Operands& operands) {
         node.pending_bytes.load(relaxed) <= spare_bytes)
         return;
     // The bounds count shared nodes many times, so find the truth.
+    static constinit Weighed latest;
     for (bool has_cut = false;; has_cut = true) {
         std::unique_lock lock(graph::mutex());
+        if (!has_cut && latest.absorbs(node)) {
+            node.pending_nodes.store(latest.nodes, relaxed);
+            node.pending_bytes.store(latest.bytes, relaxed);
+            return;
+        }
         graph::Walk walk;
         walk.add(node);
         const Weight weight = weigh(walk);
         node.pending_nodes.store(weight.nodes, relaxed);
         node.pending_bytes.store(weight.bytes, relaxed);
+        latest = {node.walk, weight.nodes, weight.bytes};
         if (has_cut || !weight.is_too_heavy()) return;
         const std::vector<Array> cut = choose_cut(walk);
         lock.unlock();
