@@ -220,7 +220,7 @@ TEST_P(Backends, SparseBands) {
         EXPECT_TRUE(matches(result, converted(entries.times(x), f32))) << flaw;
         const Meter meter;
         const array again = matmul(matrix, x.upload());
-        EXPECT_EQ(meter.launches() == 0, flaw == 0) << "a product with bands is lazy";
+        EXPECT_EQ(meter.launches() == 1, flaw == 0) << "a product with bands needs no transposes";
     }
 }
 

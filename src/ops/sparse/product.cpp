@@ -42,6 +42,30 @@ using ir::Value;
 // Bands cost a kernel of their own, which a small matrix would not repay.
 constexpr int64_t most_bands = 32, fewest_banded_rows = 1024;
 
+/// For each row. An entry that lies on no band is a misfit, and so is a stored zero, since a band
+/// could not tell it from a gap.
+constexpr ir::Procedure deal_into_bands{
+    "deal_into_bands", 40, [](const ir::Task& task) {
+        const ir::Source &starts = task.input(0), &indices = task.input(1),
+                         &offsets = task.input(3);
+        const Value row = task.index(0), end = starts({row + 1}).real;
+        const ir::Variable next(starts({row}));
+        task.loop(0, offsets.extent(0), [&](Value band) {
+            const Value entry = minimum(task.as_index(next.value()), indices.extent(0) - 1);
+            const Element value = task.input(2)({entry});
+            const Value offset = indices({entry}).real - convert(row, ir::Scalar::S32);
+            const Value fits =
+                (next.value() < end) & equal(offset, offsets({band}).real) & is_true(value);
+            task.output(0).set(
+                {row, band}, select(fits, value, Element::constant(task.builder(), value.type, 0)));
+            next.set(next.value() + convert(fits, ir::Scalar::S32));
+        });
+        task.when(next.value() < end, [&] {
+            task.output(1).update({}, ir::Update::Greatest,
+                                  Element::constant(task.builder(), DType::S32, 1));
+        });
+    }};
+
 /// Tries the diagonals of the longest row, which in a stencil are all that there are.
 std::vector<Multiplier::Band> find_bands(const Compressed& x) {
     if (x.rows < fewest_banded_rows || x.count() > most_bands * x.rows ||
@@ -51,23 +75,22 @@ std::vector<Multiplier::Band> find_bands(const Compressed& x) {
     plan::evaluate(std::array{length, longest});
     const int64_t count = read_integer(length), row = read_integer(longest);
     if (count > most_bands || count * x.rows > 2 * x.count()) return {};
-    std::vector<int32_t> columns(count);
-    plan::to_host(part(x.indices, read_integer(part(x.starts, row, 1)), count), columns.data());
+    std::vector<int32_t> offsets(count);
+    plan::to_host(part(x.indices, read_integer(part(x.starts, row, 1)), count), offsets.data());
+    for (int32_t& offset : offsets) offset -= static_cast<int32_t>(row);
 
+    runtime::Device& device = x.values.device();
+    const int32_t none = 0;
+    const Array wanted = plan::from_host(device, DType::S32, {count}, offsets.data());
+    // An odd number of cache lines apart, the bands fall in different sets.
+    Array all = plan::allocate(device, x.values.type(), {(divide_up(x.rows, 32) | 1) * 32, count}),
+          has_misfits = plan::from_host(device, DType::S32, {1}, &none);
+    plan::run(deal_into_bands, {x.rows}, {x.starts, x.indices, x.values, wanted},
+              {all, has_misfits});
     std::vector<Multiplier::Band> bands;
-    const Array rows = numbers(x.values.device(), x.rows), zero = like(rows, 0);
-    int64_t filled = 0;
-    for (int32_t column : columns) {
-        const Array found =
-            search(x, rows, add(rows, like(rows, static_cast<double>(column - row))));
-        const Array band =
-            select(less(found, zero), like(x.values, 0), pick(x.values, maximum(found, zero)));
-        plan::evaluate(band);
-        filled += read_integer(sum(cast(cast(band, DType::B8), DType::S32), {0}));
-        bands.push_back({column - row, band});
-    }
-    // A stored zero falls short too, since a band could not tell it from a gap.
-    if (filled < x.count()) bands.clear();
+    if (read_integer(has_misfits) != 0) return bands;
+    for (int64_t band = 0; band < count; ++band)
+        bands.push_back({offsets[band], reshape(slice(all, {{0, x.rows}, {band, 1}}), {x.rows})});
     return bands;
 }
 
@@ -211,7 +234,9 @@ Array matmul(const Sparse& left, const Array& right) {
         return made;
     });
     plan::evaluate(right);
-    if (!bands.empty()) return cast(multiply_bands(bands, matrix.rows, right), right.type());
+    // Left lazy, it would read every band again for each reader.
+    if (!bands.empty())
+        return plan::stored(cast(multiply_bands(bands, matrix.rows, right), right.type()));
 
     const Array x =
         ops::transpose(reshape(right, {matrix.columns, right.elements() / matrix.columns}));
