@@ -6,6 +6,9 @@
 
 namespace flashover::ops {
 
+/// A filter's first coefficients, where the host has them already.
+using Taps = std::vector<double>;
+
 struct Rows {
     int64_t length;
     std::optional<Array> starts;
@@ -13,6 +16,7 @@ struct Rows {
 
 /// The filter's first coefficients are its negated feedback. A line stays whole if there are enough
 /// lines, or if cutting it would cost accuracy.
-Rows cut_into_rows(const plan::Filter& filter, const Array& samples);
+Rows cut_into_rows(const plan::Filter& filter, const Array& samples,
+                   const std::optional<Taps>& known);
 
 }  // namespace flashover::ops

@@ -7,6 +7,7 @@
 #include "ops/signal/carries.hpp"
 #include "ops/signal/convolve.hpp"
 #include "plan/collective.hpp"
+#include "plan/host.hpp"
 #include "plan/views.hpp"
 
 namespace flashover::ops {
@@ -87,6 +88,18 @@ Shape batched_shape(const Array& x, const plan::Operands& filters) {
     return shape;
 }
 
+/// The negated feedback of a single real filter, if no device need be asked and nothing rounds.
+std::optional<Taps> known_feedback(const Array& a, int64_t filters) {
+    const std::optional<std::vector<Number>> numbers = plan::known_elements(a);
+    if (!numbers || filters > 1 || a.elements() != a.extent(0) || is_complex(a.type()) ||
+        numbers->front().value() != 1.0)
+        return std::nullopt;
+    Taps taps;
+    for (const Number& number : std::span(*numbers).subspan(1))
+        taps.push_back(-number.value().real());
+    return taps;
+}
+
 /// [length, lines], where a single line stays single.
 Array as_lines(const Array& x, Shape shape) {
     shape[0] = x.extent(0);
@@ -131,7 +144,7 @@ Array iir(const Array& b, const Array& a, const Array& x) {
     plan::run(normalize, Shape(coefficients.shape()), {forward, feedback}, {coefficients});
     const plan::Filter filter{direct_form, static_cast<int>(order), coefficients};
     const Array samples = plan::broadcast(as_lines(x, shape), {length, lines});
-    const Rows rows = cut_into_rows(filter, samples);
+    const Rows rows = cut_into_rows(filter, samples, known_feedback(a, forward.extent(1)));
     return reshape(plan::recur(filter, samples, rows.length, rows.starts), shape);
 }
 
