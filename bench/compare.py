@@ -10,12 +10,15 @@ import importlib
 import os
 import statistics
 import subprocess
+import time
 
 
 def run_ours(program: str, backend: str, *arguments: str) -> list[str]:
     # The peers' allocator and maths library are not ours to use.
     environment = {key: value for key, value in os.environ.items() if key != "LD_PRELOAD"}
     environment["FLASHOVER_BACKEND"] = backend
+    if backend == "cpu":
+        time.sleep(0.3)  # A peer's idle threads spin for a while.
     return subprocess.check_output([program, *arguments], env=environment, text=True).split()
 
 

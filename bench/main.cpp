@@ -21,6 +21,7 @@ double milliseconds(const Run& run, int count = 1) {
 }
 
 void measure(const Workload& workload) {
+    noise(af::dim4(1));  // so that the first call does not pay for loading the compiler
     const Run run = workload.make();
     af::sync();
     af::resetPeakMemory();
