@@ -88,7 +88,9 @@ TEST_P(Backends, NearestNeighboursMatchAPlainSearchWithTiesToTheLowest) {
                                   {u16, AF_SHD, 3, 40, 300, 300}, {s64, AF_SSD, 5, 1, 1, 1},
                                   {s8, AF_SHD, 1, 10, 1000, 7},   {s8, AF_SAD, 7, 10, 1000, 1},
                                   {u32, AF_SHD, 16, 2, 50, 2},    {u8, AF_SAD, 2, 700, 2000, 2},
-                                  {f32, AF_SSD, 16, 900, 700, 2}};
+                                  {f32, AF_SSD, 16, 900, 700, 2}, {u32, AF_SHD, 70, 9, 950, 1},
+                                  {f32, AF_SSD, 150, 9, 950, 1},  {f32, AF_SSD, 128, 70, 700, 9},
+                                  {u32, AF_SHD, 16, 130, 500, 1}};
     int turn = 0;
     for (const auto& [type, metric, depth, queries, points, count] : cases) {
         if (!sampled() || (turn == 2 && GetParam() == "simulated_gpu" && !is_full_run())) continue;
@@ -142,8 +144,7 @@ TEST_P(Backends, IntegerDistancesSaturateRatherThanWrap) {
 
 TEST_P(Backends, NearestNeighboursStoreNoDistanceMatrix) {
     if (GetParam() != "cpu" && !is_accelerated()) GTEST_SKIP() << "too large for this backend";
-    const dim_t scale = is_accelerated() ? 16 : 1,
-                partial_results = is_accelerated() ? 10 << 20 : 0;
+    const dim_t scale = is_accelerated() ? 16 : 1;
     for (const auto& [type, metric, depth] : {std::tuple(f32, AF_SSD, 32), {u64, AF_SHD, 4}}) {
         const array queries = stored(randu(depth, 1024 * scale, type)),
                     train = stored(randu(depth, 16384 * scale, type));
@@ -151,8 +152,7 @@ TEST_P(Backends, NearestNeighboursStoreNoDistanceMatrix) {
         const Meter meter;
         nearestNeighbour(places, distances, queries, train, 0, 1, metric);
         eval(places, distances);
-        EXPECT_LE(meter.extra_bytes(),
-                  2 * (queries.bytes() + train.bytes() + 2 * places.bytes()) + partial_results);
+        EXPECT_LE(meter.extra_bytes(), 2 * (queries.bytes() + train.bytes() + 2 * places.bytes()));
     }
 }
 

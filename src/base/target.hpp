@@ -26,6 +26,9 @@ struct Target {
     /// How many threads can exchange registers; 0 if none can.
     int subgroup_threads = 0;
 
+    /// Whether a subgroup, of 32 threads, can multiply small matrices of bits or of f16.
+    bool has_matrix_units = false;
+
     /// How many threads it takes to keep the device busy. It does not follow the user's thread
     /// count, so that neither does the order of a sum.
     int64_t busy_threads = 64;

@@ -328,6 +328,18 @@ private:
         }
     }
 
+    void multiply_matrices(const Instruction& in) {
+        const bool is_half = is_float(in.scalar);
+        line("{0} {1}; {{ {2} x = {3}.x, y = {3}.y, z = {3}.z, w = {3}.w;", type_name(in.scalar, 4),
+             names_[id_], type_name(in.scalar), operand(2));
+        line(
+            R"(asm volatile("mma.sync.aligned.{0} {{%0,%1,%2,%3}}, {{%4,%5,%6,%7}}, {{%8,%9}}, {{%0,%1,%2,%3}};" : "+{1}"(x), "+{1}"(y), "+{1}"(z), "+{1}"(w) : "r"({2}.x), "r"({2}.y), "r"({2}.z), "r"({2}.w), "r"({3}.x), "r"({3}.y));)",
+            is_half ? "m16n8k16.row.col.f32.f16.f16.f32"
+                    : "m16n8k256.row.col.s32.b1.b1.s32.and.popc",
+            is_half ? 'f' : 'r', operand(0), operand(1));
+        line("{0}.x = x; {0}.y = y; {0}.z = z; {0}.w = w; }}", names_[id_]);
+    }
+
     void statement(const Instruction& in) {
         const std::string type = type_name(in.scalar, in.lanes);
         std::string& self = names_[id_] = format("v{}", id_);
@@ -359,13 +371,21 @@ private:
                 R"(uint {0}; asm("lop3.b32 %0, %1, %2, %3, {1};" : "=r"({0}) : "r"({2}), "r"({3}), "r"({4}));)",
                 self, in.immediate, operand(0), operand(1), operand(2));
             break;
+        case Op::MatrixProduct: multiply_matrices(in); break;
+        case Op::Slide:
+            line(
+                R"(uint {0}; asm volatile("shfl.sync.{1}.b32 %0, %1, {2}, {3}, -1;" : "=r"({0}) : "r"({4}));)",
+                self, in.immediate < 0 ? "up" : "down", std::abs(in.immediate),
+                in.immediate < 0 ? 0 : 31, operand(0));
+            break;
         case Op::Break: line("if ({}) break;", operand(0)); break;
         case Op::If: line("if ({}) {{", operand(0)); break;
         case Op::Else: line("}} else {{"); break;
         case Op::End: line("}}"); break;
         case Op::Barrier: line("{}", spelling_.barrier); break;
         default:
-            ensure(in.lanes == 1 || in.op == Op::Load, "a thread to compute on single lanes");
+            ensure(in.lanes == 1 || in.op == Op::Load || in.op == Op::Get,
+                   "a thread to compute on single lanes");
             line("const {} {} = {};", type, self, expression(in));
         }
         if (in.op == Op::Loop || in.op == Op::If || in.op == Op::Else) ++depth_;

@@ -4,6 +4,7 @@
 #include "ir/meaning.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace flashover::ir {
@@ -62,14 +63,46 @@ private:
 
     uint64_t* value(size_t id) { return &registers_[thread_ * words_ + places_[id]]; }
 
+    /// `sum` plus the products of what two words hold.
+    static uint64_t add_products(Scalar scalar, uint64_t a, uint64_t b, uint64_t sum) {
+        if (scalar == Scalar::S32) return canonical(scalar, sum + std::popcount(a & b));
+        auto widen = [](uint64_t bits) {
+            return compute({Op::FromHalf, Scalar::F32}, Scalar::U16, bits & 0xffff, 0, 0);
+        };
+        for (int shift : {0, 16})
+            sum = compute({Op::MultiplyAdd, scalar}, scalar, widen(a >> shift), widen(b >> shift),
+                          sum);
+        return sum;
+    }
+
+    void multiply_matrices(size_t id) {
+        const Instruction& in = kernel_.code[id];
+        for (thread_ = 0; thread_ < kernel_.threads; ++thread_) {
+            auto held = [&](int operand, int line, int word, int lane) {
+                const int holder = (thread_ & ~31) + 4 * line + word % 4;
+                return registers_.at(holder * words_ + places_[in.operands[operand]] + lane);
+            };
+            for (int lane = 0; lane < 4; ++lane) {
+                uint64_t& sum = value(id)[lane] = value(in.operands[2])[lane];
+                for (int word = 0; word < 8; ++word)
+                    sum = add_products(in.scalar,
+                                       held(0, thread_ % 32 / 4, word, word / 4 * 2 + lane / 2),
+                                       held(1, thread_ % 4 * 2 + lane % 2, word, word / 4), sum);
+            }
+        }
+    }
+
     void exchange(size_t id) {
         const Instruction& in = kernel_.code[id];
+        if (in.op == Op::MatrixProduct) return multiply_matrices(id);
         auto from = [&](int64_t thread) {
             return registers_.at(thread * words_ + places_[in.operands[0]]);
         };
         const int lanes = kernel_.code[in.operands[0]].lanes;
         for (thread_ = 0; thread_ < kernel_.threads; ++thread_) {
-            uint64_t& out = *value(id) = in.op == Op::Exchange ? from(thread_ ^ in.immediate) : 0;
+            int64_t source = in.op == Op::Slide ? thread_ + in.immediate : thread_ ^ in.immediate;
+            if (source >> 5 != thread_ >> 5) source = thread_;
+            uint64_t& out = *value(id) = in.op == Op::Vote ? 0 : from(source);
             for (int bit = 0; in.op == Op::Vote && bit < (lanes > 1 ? lanes : 32); ++bit)
                 out |= (lanes > 1 ? value(in.operands[0])[bit] : from((thread_ & ~31) + bit))
                        << bit;
@@ -83,6 +116,8 @@ private:
             switch (in.op) {
             case Op::Barrier:
             case Op::Vote:
+            case Op::MatrixProduct:
+            case Op::Slide:
             case Op::Exchange: return id;
             case Op::Break:
                 if (*value(in.operands[0]) != 0) id = partner_[partner_[id]];

@@ -58,10 +58,10 @@ const char* name(Op op) {
         "not_equal",     "select",      "convert",   "bitcast",    "count_bits",
         "leading_zeros", "logic",       "from_half", "to_half",    "multiply_add",
         "call",          "splat",       "ramp",      "shuffle",    "extract",
-        "insert",        "exchange",    "vote",      "load",       "store",
-        "atomic",        "prefetch",    "variable",  "get",        "set",
-        "loop",          "break",       "if",        "else",       "end",
-        "barrier"};
+        "insert",        "exchange",    "slide",     "vote",       "matrix_product",
+        "load",          "store",       "atomic",    "prefetch",   "variable",
+        "get",           "set",         "loop",      "break",      "if",
+        "else",          "end",         "barrier"};
     static_assert(names.size() == static_cast<size_t>(Op::Barrier) + 1);
     return names[static_cast<int>(op)];
 }

@@ -71,8 +71,16 @@ enum class Op : uint8_t {
     Insert,    // a, with b in the lane `immediate`
     Exchange,  // a from the thread whose number differs in the bits `immediate`
 
-    Vote,  // a bit for each lane of the bool `a`, or for each thread of a subgroup if it has one
-           // lane
+    Slide,  // a from the thread `immediate` places later in the subgroup, or else its own
+
+    // A bit for each lane of the bool `a`, or for each thread of a subgroup if it has one lane.
+    Vote,
+
+    // c plus the products of 16 rows and 8 columns, of 8 words each. A word is 32 bits if c is s32,
+    // and two f16 if it is f32. Thread 4g + t of a subgroup holds, as (row or column, word):
+    // in a (g, t), (g + 8, t), (g, t + 4), (g + 8, t + 4); in b (g, t), (g, t + 4); and in c the
+    // columns 2t and 2t + 1 of row g, then of row g + 8.
+    MatrixProduct,
 
     // The element is a + immediate. A scalar `a` names consecutive lanes; a vector, one each.
     Load,
@@ -189,7 +197,7 @@ struct Kernel {
 };
 
 constexpr bool is_global(Op op) { return op <= Op::Thread; }
-constexpr bool is_lanewise(Op op) { return op >= Op::Add && op <= Op::Call; }
+
 constexpr bool is_comparison(Op op) { return op >= Op::Less && op <= Op::NotEqual; }
 
 constexpr bool has_effect(Op op) {

@@ -38,6 +38,23 @@ Value lane_operation(Op op, Value value, int lanes, Value second, int64_t immedi
                                  .immediate = immediate});
 }
 
+/// Threads pass one another whole words. A vector is left for pack_bytes().
+Value from_thread(Op op, Value value, int which) {
+    const Scalar scalar = value.scalar();
+    if (value.lanes() > 1 || scalar == Scalar::U32)
+        return lane_operation(op, value, value.lanes(), {}, which);
+    if (size_of(scalar) < 4)
+        return convert(from_thread(op, convert(value, Scalar::S32), which), scalar);
+    const Value bits = bitcast(value, unsigned_of(scalar));
+    if (size_of(scalar) == 4) return bitcast(from_thread(op, bits, which), scalar);
+    auto half = [&](int shift) {
+        const Value word = from_thread(op, convert(bits >> shift, Scalar::U32), which);
+        return convert(word, Scalar::U64) << shift;
+    };
+    const Value low = half(0);
+    return bitcast(low | half(32), scalar);
+}
+
 /// Narrow integers gain leading zeros.
 Value on_word(Op op, Value x) {
     const Scalar word = size_of(x.scalar()) == 8 ? Scalar::U64 : Scalar::U32;
@@ -128,6 +145,13 @@ Value vote(Value holds) {
         {.op = Op::Vote, .scalar = Scalar::U32, .operands = {holds.id(), none, none}});
 }
 
+Value matrix_product(Value rows, Value columns, Value sums) {
+    return sums.builder().emit({.op = Op::MatrixProduct,
+                                .scalar = sums.scalar(),
+                                .lanes = 4,
+                                .operands = {rows.id(), columns.id(), sums.id()}});
+}
+
 Value splat(Value value, int lanes) {
     return value.lanes() == lanes ? value : lane_operation(Op::Splat, value, lanes, {}, 0);
 }
@@ -146,19 +170,9 @@ Value insert(Value vector, Value value, int lane) {
 }
 
 Value exchange(Value value, int thread_bits) {
-    if (size_of(value.scalar()) < 4)
-        return convert(exchange(convert(value, Scalar::S32), thread_bits), value.scalar());
-    if (size_of(value.scalar()) == 4) {
-        const Value bits = bitcast(value, Scalar::U32);
-        return bitcast(lane_operation(Op::Exchange, bits, 1, {}, thread_bits), value.scalar());
-    }
-    const Value bits = bitcast(value, Scalar::U64);
-    auto half = [&](int shift) {
-        const Value word = exchange(convert(bits >> shift, Scalar::U32), thread_bits);
-        return convert(word, Scalar::U64) << shift;
-    };
-    const Value low = half(0);
-    return bitcast(low | half(32), value.scalar());
+    return from_thread(Op::Exchange, value, thread_bits);
 }
+
+Value slide(Value value, int threads) { return from_thread(Op::Slide, value, threads); }
 
 }  // namespace flashover::ir

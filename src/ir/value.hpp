@@ -103,6 +103,8 @@ Value shuffle(Value first, Value second, const std::vector<int>& pattern);
 Value extract(Value vector, int lane);
 Value insert(Value vector, Value value, int lane);
 Value exchange(Value value, int thread_bits);
+Value slide(Value value, int threads);
 Value vote(Value holds);
+Value matrix_product(Value rows, Value columns, Value sums);
 
 }  // namespace flashover::ir

@@ -86,6 +86,11 @@ private:
         case Op::Vote:
             return check(operand(0).scalar == Scalar::Bool && operand(0).lanes <= 32,
                          "it needs at most 32 bools");
+        case Op::MatrixProduct:
+            check(in.scalar == Scalar::S32 || in.scalar == Scalar::F32, "it gives s32 or f32");
+            expect(0, Scalar::U32, 4);
+            expect(1, Scalar::U32, 2);
+            return expect(2, in.scalar, 4);
         case Op::FromHalf: return expect(0, Scalar::U16, in.lanes);
         case Op::ToHalf: return expect(0, Scalar::F32, in.lanes);
         case Op::MultiplyAdd: expect_own_type(0, 2); [[fallthrough]];

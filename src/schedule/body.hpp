@@ -120,7 +120,17 @@ struct Port {
 /// A kernel in which points depend on each other or on the data, and so has a schedule of its own.
 /// schedule/routines.hpp says what each takes.
 struct Routine {
-    enum class Kind : uint8_t { None, Procedure, Scan, Pack, Expand, Bin, Recurrence, Sort };
+    enum class Kind : uint8_t {
+        None,
+        Procedure,
+        Scan,
+        Pack,
+        Expand,
+        Bin,
+        Recurrence,
+        Sort,
+        Products
+    };
 
     Kind kind = Kind::None;
     Shape domain;

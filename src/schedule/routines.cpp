@@ -16,6 +16,7 @@ Launch lower_routine(const Body& body, const std::vector<Slot>& slots, const Tar
     case Kind::Bin: return count_bins(body, slots, target);
     case Kind::Recurrence: return run_recurrence(body, slots, target);
     case Kind::Sort: return sort_tiles(body, slots, target);
+    case Kind::Products: return fold_products(body, slots, target);
     case Kind::None: break;
     }
     fail(Cause::Internal, "a body has ports but no routine");

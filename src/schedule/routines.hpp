@@ -28,4 +28,8 @@ bool suits_private_bins(int64_t length, int64_t count, const Target& target);
 /// the settings are the number of states and whether results are wanted.
 Launch run_recurrence(const Body& body, const std::vector<Slot>& slots, const Target& target);
 
+/// From words [words, rows], words [words, columns] and any operands [rows, columns], to a fold
+/// [rows, runs] over each run of columns. It needs matrix units. The domain is the result's shape.
+Launch fold_products(const Body& body, const std::vector<Slot>& slots, const Target& target);
+
 }  // namespace flashover::schedule

@@ -62,6 +62,9 @@ std::vector<Launch> lower(Body body, std::vector<Slot>& slots, const Target& tar
     tidy(body);
     if (!body.ports.empty()) return {lower_routine(body, slots, target)};
     unroll_short_axis(body);
+    if (is_gpu && body.folded.empty()) {
+        if (std::vector<Launch> both = gpu::strips(body, slots, target); !both.empty()) return both;
+    }
     std::optional<Body> merging;
     FoldPlan plan;
     if (!body.folded.empty()) {

@@ -48,7 +48,7 @@ void study(const Body& body, const Axes& roots, const Axes& stages, Pass& pass,
            std::map<int, Region>& halos) {
     pass.terms = body.reachable(roots, stages);
     pass.interior = everywhere;
-    std::map<int, Region> reads;
+    std::map<int, Region>& reads = pass.reads;
     for (int root : roots)
         if (body.terms[root].kind == Kind::Stage) include(reads, root, {});
     for (int id : pass.terms) {
@@ -63,13 +63,31 @@ void study(const Body& body, const Axes& roots, const Axes& stages, Pass& pass,
         for (int place = 0; place < tile_rank; ++place)
             pass.taps[place] = std::max(pass.taps[place], window[place].width() + 1);
     }
-    for (auto& [stage, range] : reads) {
+    for (auto [stage, range] : reads) {
         for (int place = 0; place < tile_rank; ++place) {
             pass.reach[place] = std::max(pass.reach[place], range[place].width());
             range[place] = range[place] + pass.halo[place];
         }
         include(halos, stage, range);
     }
+}
+
+/// The number of the tile that this group takes, when the groups of each plane skip a hole. It
+/// updates `count`, the number of groups.
+Index tile_around(Tracer& tracer, const Shape& counts, const Extents& size, const Region& hole,
+                  int64_t& count) {
+    const int64_t width = (hole[0].width() + 1) / size[0], height = (hole[1].width() + 1) / size[1];
+    const int64_t plane = counts[0] * counts[1], rim = plane - width * height;
+    const int64_t first = hole[1].low / size[1] * counts[0] + hole[0].low / size[0];
+    count = count / plane * rim;
+    ir::Builder& builder = tracer.builder;
+    const std::vector<Index> place = tracer.digits(builder.group(), {rim, count / rim});
+    const Index beside = tracer.number(counts[0] - width);
+    const Index past = builder.most(place[0] - tracer.number(first) + beside, 0);
+    const Index gaps =
+        builder.least(Index(past.value(builder) / beside.value(builder)), tracer.number(height));
+    return place[0] + multiply(builder, gaps, tracer.number(width)) +
+           multiply(builder, place[1], tracer.number(plane));
 }
 
 }  // namespace
@@ -205,7 +223,8 @@ std::map<int, Tile> Arena::declare(Tracer& tracer, const Box& tile) const {
     return tiles;
 }
 
-Group::Group(Tracer& tracer, const Extents& size, bool is_fixed, int64_t alignment)
+Group::Group(Tracer& tracer, const Extents& size, bool is_fixed, int64_t alignment,
+             const std::optional<Region>& hole)
     : tracer_(tracer), origin_(tracer.origin()) {
     const Axes& domain = tracer.body.domain;
     Shape counts;
@@ -214,8 +233,10 @@ Group::Group(Tracer& tracer, const Extents& size, bool is_fixed, int64_t alignme
             divide_up(tracer.body.extents[domain[place]], place < tile_rank ? size[place] : 1));
     count_ = elements(counts);
 
-    const std::vector<Index> digits = tracer.digits(tracer.builder.group(), counts);
-    const std::vector<Index> next = tracer.digits(tracer.builder.group() + 1, counts);
+    const Index number =
+        hole ? tile_around(tracer, counts, size, *hole, count_) : tracer.builder.group();
+    const std::vector<Index> digits = tracer.digits(number, counts);
+    const std::vector<Index> next = tracer.digits(number + 1, counts);
     for (int place = 0; place < count_of(domain); ++place) {
         origin_[domain[place]] = digits[place];
         if (place >= tile_rank) continue;

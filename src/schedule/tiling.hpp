@@ -17,6 +17,9 @@ struct Pass {
     Region bounds;    // where its stages exist
     Region interior;  // where no bound inside it fails
 
+    /// The offsets at which it reads each stage.
+    std::map<int, Region> reads;
+
     /// The widest spread of offsets at which it reads one stage, and its largest window.
     Extents reach{};
     Extents taps{1, 1, 1};
@@ -77,8 +80,10 @@ private:
 class Group {
 public:
     /// With `is_fixed`, the size is compiled in; otherwise only that it is a multiple of
-    /// `alignment`.
-    Group(Tracer& tracer, const Extents& size, bool is_fixed, int64_t alignment = 1);
+    /// `alignment`. No group takes a `hole`, which is whole tiles of the first two axes, and starts
+    /// after the first tile of a row.
+    Group(Tracer& tracer, const Extents& size, bool is_fixed, int64_t alignment = 1,
+          const std::optional<Region>& hole = {});
 
     int64_t count() const { return count_; }
     const Box& tile() const { return tile_; }

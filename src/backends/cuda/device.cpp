@@ -75,7 +75,7 @@ public:
                        .memory_bytes = static_cast<int64_t>(bytes),
                        .is_accelerator = true};
         memory = runtime::Memory::Addresses;
-        target = cuda::target_for(attribute(cuda::Multiprocessors));
+        target = cuda::target_for(attribute(cuda::Multiprocessors), capability_);
     }
 
     void* allocate(int64_t bytes) override {
@@ -145,7 +145,11 @@ public:
             if (!transfer.is_upload()) std::swap(copy.from, copy.to);
             check(driver().copy_box(&copy, stream));
         }
-        if (waits) check(driver().synchronize(stream));
+        // The driver has taken a copy of pageable memory by now, so the caller may reuse it.
+        constexpr int64_t worth_asking = 1 << 16;
+        const bool is_staged = transfer.is_upload() && box.is_line() && box.bytes <= worth_asking &&
+                               !is_pinned(transfer.host);
+        if (waits && !is_staged) check(driver().synchronize(stream));
     }
 
     void synchronize() override { check(driver().synchronize(stream_.enter())); }

@@ -48,12 +48,13 @@ std::vector<std::string> library_names(const char* stem, int behind) {
     return names;
 }
 
-Target target_for(int multiprocessors) {
+Target target_for(int multiprocessors, int capability) {
     return {.has_thread_groups = true,
             .has_native_maths = true,
             .prefers_narrow_addresses = true,
             .group_threads = 256,
             .subgroup_threads = 32,
+            .has_matrix_units = capability >= 80,
             .busy_threads = int64_t{multiprocessors} * 2048,
             .scratch_bytes = 48 << 10,
             .argument_bytes = 4096,
@@ -80,13 +81,18 @@ std::string compile(const std::string& source, int capability) {
     const std::string architecture =
         fmt::format("-arch={}_{}", is_exact ? "sm" : "compute", known.back());
     // Contraction would make a fused result differ from the step-by-step one.
-    const std::array options{architecture.c_str(), "--fmad=false", "--disable-warnings"};
+    std::vector options{architecture.c_str(), "--fmad=false", "--disable-warnings"};
+    int major = 0, minor = 0;
+    api.version(&major, &minor);
+    if (std::pair(major, minor) >= std::pair(12, 4)) options.push_back("--minimal");
+    // Its own cache would only repeat ours, in a folder that the user did not choose.
+    if (std::pair(major, minor) >= std::pair(12, 9)) options.push_back("--no-cache");
 
     void* program = nullptr;
     if (api.create(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr) != 0)
         fail(Cause::Driver, "NVRTC could not start");
     const std::unique_ptr<void*, int (*)(void**)> owner(&program, api.destroy);
-    if (api.compile(program, options.size(), options.data()) != 0)
+    if (api.compile(program, static_cast<int>(options.size()), options.data()) != 0)
         fail(Cause::Internal, "NVRTC refused a kernel: {}", api.fetch(program, "ProgramLog"));
     return api.fetch(program, is_exact ? "CUBIN" : "PTX");
 }

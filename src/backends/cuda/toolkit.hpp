@@ -6,7 +6,7 @@
 namespace flashover::backends::cuda {
 
 /// What schedules may assume of a GPU with this many multiprocessors.
-Target target_for(int multiprocessors);
+Target target_for(int multiprocessors, int capability = 90);
 
 /// NVRTC's version. Throws if it is not installed.
 std::string compiler_version();

@@ -1,6 +1,7 @@
 #include "backends/opencl/driver.hpp"
 
 #include "base/error.hpp"
+#include "runtime/process.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -27,6 +28,8 @@ std::string text(cl_device_id device, cl_device_info what) {
 
 const Loader& cl() {
     static const auto* const only = new Loader;
+    static const runtime::DriverOwner owner;
+    owner.require("OpenCL");
     return *only;
 }
 
@@ -67,6 +70,7 @@ Target target_for(cl_device_id device) {
     const bool is_nvidia =
         text(device, CL_DEVICE_EXTENSIONS).find("cl_nv_device_attribute_query") !=
         std::string::npos;
+    constexpr cl_device_info nvidia_capability = 0x4000;
     // NVIDIA keeps a few bytes of local memory for itself.
     const auto scratch =
         static_cast<int64_t>(std::min<uint64_t>(info(device, CL_DEVICE_LOCAL_MEM_SIZE), 48 << 10)) -
@@ -79,6 +83,7 @@ Target target_for(cl_device_id device) {
             .group_threads = static_cast<int>(std::bit_floor(
                 std::min<uint64_t>(info(device, CL_DEVICE_MAX_WORK_GROUP_SIZE), 256))),
             .subgroup_threads = is_nvidia ? 32 : 0,
+            .has_matrix_units = is_nvidia && info(device, nvidia_capability) >= 8,
             .busy_threads = static_cast<int64_t>(info(device, CL_DEVICE_MAX_COMPUTE_UNITS)) * 2048,
             .scratch_bytes = scratch,
             .argument_bytes = static_cast<int64_t>(info(device, CL_DEVICE_MAX_PARAMETER_SIZE))};

@@ -26,6 +26,12 @@ std::pair<Array, Array> sort_by_key(const Array& keys, const Array& values, int 
 /// The first `count` of what sort_with_places() gives, without sorting the rest.
 Placed top(const Array& x, int64_t count, int axis, Order order);
 
+/// Likewise, but the elements lie at `places`, which are unsigned and distinct, and settle ties.
+Placed top_few(const Array& x, const Array& places, int64_t count, int axis, Order order);
+
+/// The most results that top_few() gives.
+constexpr int64_t few = 8;
+
 /// The middle element, or the mean of the two middle ones, as the floating `type`. NaN spreads.
 Array median(const Array& x, int axis, DType type);
 

@@ -5,6 +5,7 @@
 #include "ops/shape/shape.hpp"
 #include "plan/collective.hpp"
 #include "plan/evaluate.hpp"
+#include "plan/products.hpp"
 #include "plan/views.hpp"
 
 #include <cmath>
@@ -60,7 +61,9 @@ Array least_in_block(const Array& distances) {
 
 int64_t Search::room() const {
     const int64_t bytes = (queries.elements() + train.elements()) * size_of(train.type());
-    return std::max<int64_t>(bytes / 2 + 4 * count * queries.extent(1), 1 << 18);
+    return std::max<int64_t>(
+        std::llround(share_for_stages * static_cast<double>(bytes)) + 4 * count * queries.extent(1),
+        1 << 18);
 }
 
 Array columns(const Array& matrix, int64_t first, int64_t count) {
@@ -69,7 +72,11 @@ Array columns(const Array& matrix, int64_t first, int64_t count) {
 
 Array with_columns(const Array& matrix, int64_t count) {
     const int64_t missing = count - matrix.extent(1);
-    return missing == 0 ? matrix : plan::pad(matrix, {0, 0}, {0, missing}, Border::Clamp);
+    if (missing == 0) return matrix;
+    // Unlike a pad, a gather fuses into any reader.
+    const Array places = index_along(matrix.device(), {1, count}, 1);
+    const Array inside = minimum(places, like(places, matrix.extent(1) - 1));
+    return plan::gather(matrix, {1}, {inside}, {matrix.extent(0), count});
 }
 
 Placed rank_all(const Search& search) {
@@ -95,7 +102,8 @@ Placed search_by_differences(const Search& search) {
 }
 
 Blocks::Blocks(const Search& search, int64_t chosen) : search_(search), chosen_(chosen) {
-    const bool has_groups = search.train.device().target.has_thread_groups;
+    const Target& target = search.train.device().target;
+    const bool has_groups = target.has_thread_groups;
     panel_ = has_groups ? 64 : 32;
     // What it costs to consider a block, in values compared. The length evens out the cost of
     // choosing among the blocks and of ranking within them.
@@ -103,7 +111,8 @@ Blocks::Blocks(const Search& search, int64_t chosen) : search_(search), chosen_(
     const double even = chosen == 0 ? search.points() / 16.0
                                     : std::sqrt(cost * search.points() / (chosen * search.depth()));
     // The planner would write out a shorter block, and store the distances within it.
-    length_ = round_up(std::max<int64_t>(std::llround(even), 24), 8);
+    length_ = round_up(std::max<int64_t>(std::llround(even), 24),
+                       target.has_matrix_units ? plan::product_run : 8);
     count_ = divide_up(search.points(), length_);
 }
 
@@ -129,7 +138,10 @@ Array Blocks::as_panels(const Array& queries) const {
 Placed Blocks::nearest(const Array& minima, int64_t wanted, int64_t queries) const {
     const int64_t panel = minima.extent(2), panels = minima.extent(4);
     const Array all = reshape(stored(minima), {panel, count(), panels});
-    const Placed best = top(columns(all, 0, count_), wanted, 1, Order::Ascending);
+    const Array real = columns(all, 0, count_),
+                places = cast(index_along(all.device(), {1, count_, 1}, 1), DType::U32);
+    const Placed best = wanted <= few ? top_few(real, places, wanted, 1, Order::Ascending)
+                                      : top(real, wanted, 1, Order::Ascending);
     auto by_query = [&](const Array& x) {
         return columns(reshape(permute(x, {1, 0, 2}), {wanted, panel * panels}), 0, queries);
     };
@@ -138,7 +150,8 @@ Placed Blocks::nearest(const Array& minima, int64_t wanted, int64_t queries) con
 
 Placed Blocks::rank(const Array& queries, const Array& train, Array blocks) const {
     const int64_t depth = queries.extent(0), count = queries.extent(1);
-    blocks = chosen_ > 1 ? sort(blocks, 0) : stored(blocks);  // so that ties go to the lowest
+    const bool is_few = search_.count <= few;
+    if (!is_few) blocks = sort(blocks, 0);  // so that ties go to the lowest
     const Array length = like(blocks, length_), last = like(blocks, search_.points() - 1);
     const Array within = cast(index_along(train.device(), {1, length_, 1, 1}, 1), DType::U32);
     const Array place = add(multiply(reshape(blocks, {1, 1, chosen_, count}), length), within);
@@ -147,14 +160,17 @@ Placed Blocks::rank(const Array& queries, const Array& train, Array blocks) cons
                                       {depth, length_, chosen_, count});
     const Array all = distance(reshape(queries, {depth, 1, 1, count}), points, search_.metric);
     const Array real = select(less_equal(place, last), all, farthest(all));
-    const Placed best =
-        top(reshape(stored(real), {length_ * chosen_, count}), search_.count, 0, Order::Ascending);
-    const Array block = take_along(blocks, divide(best.places, length), 0);
-    return {best.values, add(multiply(block, length), modulo(best.places, length))};
+    const Shape lines{length_ * chosen_, count};
+    plan::evaluate(std::array{real, place});
+    if (is_few)
+        return top_few(reshape(real, lines), reshape(place, lines), search_.count, 0,
+                       Order::Ascending);
+    const Placed best = top(reshape(real, lines), search_.count, 0, Order::Ascending);
+    return {best.values, take_along(reshape(place, lines), best.places, 0)};
 }
 
 Placed Blocks::each_batch(const std::function<Placed(const Array&)>& find) const {
-    return in_batches(search_, count_ + chosen_ * length_, panel_, find);
+    return in_batches(search_, count_ + 2 * chosen_ * length_, panel_, find);
 }
 
 }  // namespace flashover::ops::neighbours

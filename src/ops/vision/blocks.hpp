@@ -15,10 +15,13 @@ struct Search {
     int64_t count;
     Metric metric;
 
+    /// Scratch memory stays within twice the inputs, and a copy of the points takes the rest.
+    double share_for_stages = 0.75;
+
     int64_t depth() const { return train.extent(0); }
     int64_t points() const { return train.extent(1); }
 
-    /// How many bytes one stage may take: half of the inputs and results.
+    /// How many bytes one stage may take.
     int64_t room() const;
 };
 
@@ -33,6 +36,9 @@ Array with_columns(const Array& matrix, int64_t count);
 Placed rank_all(const Search& search);
 
 Placed search_by_differences(const Search& search);
+
+/// For Hamming distances.
+Placed search_by_bits(const Search& search);
 
 /// For squared distances between f32 or f64 points.
 Placed search_by_products(const Search& search);

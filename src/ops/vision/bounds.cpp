@@ -4,14 +4,14 @@
 // it beats the bound of every block that was not ranked. The others are searched again, more
 // precisely.
 #include "ops/elementwise/elementwise.hpp"
-#include "ops/linear/matmul.hpp"
 #include "ops/reduce/reduce.hpp"
 #include "ops/scan/scan.hpp"
 #include "ops/shape/shape.hpp"
 #include "ops/vision/blocks.hpp"
 #include "plan/collective.hpp"
 #include "plan/evaluate.hpp"
-#include "plan/matrix_library.hpp"
+#include "plan/host.hpp"
+#include "plan/products.hpp"
 #include "plan/views.hpp"
 
 #include <cfloat>
@@ -26,21 +26,33 @@ constexpr double half_length = 128;
 /// Anything shorter is scaled as if it were this long.
 constexpr double least_length = 1e-15;
 
+/// Each two values of a column as f16, in one word.
+Array as_pairs_of_halves(const Array& x) {
+    static constexpr ir::Function bits{"half_bits", 1, [](ir::Elements in, DType type) {
+                                           return ir::Element{type, to_half(in[0].real)};
+                                       }};
+    return plan::as_factors(as_words(combine(bits, DType::U16, {x})));
+}
+
 /// The points about a centre, and what the bounds need of them.
 class Bounds {
 public:
     Bounds(const Search& search, const Blocks& blocks, bool in_halves)
         : search_(search), blocks_(blocks), in_halves_(in_halves),
-          centre_(stored(mean(search.queries, {1}))), train_(prepare(search.train, true)),
-          total_(stored(sum(train_.norms, {1}))) {}
+          centre_(mean(search.queries, {1})), train_(prepare(search.train, true)),
+          total_(sum(train_.norms, {1})) {
+        plan::evaluate(std::array{centre_, train_.points, train_.norms, train_.scales, total_});
+    }
 
-    /// Each block's least bound for each query, and whether the query's norms are small enough for
-    /// it.
+    /// Each block's least bound for each query, less the query's norm, and that norm. It is NaN
+    /// where the norms are too large for the bounds to hold.
     std::pair<Array, Array> operator()(const Array& queries) const {
         const Side own = prepare(queries, false);
+        plan::evaluate(std::array{own.points, own.norms, own.scales});
         const double greatest = is_double(queries.type()) ? DBL_MAX : FLT_MAX;
-        return {in_halves_ ? by_library(own) : by_contraction(own),
-                less(add(own.norms, total_), like(total_, greatest / 8))};
+        const Array is_safe = less(add(own.norms, total_), like(total_, greatest / 8));
+        return {in_halves_ ? by_matrix_units(own) : by_contraction(own),
+                select(is_safe, own.norms, like(total_, NAN))};
     }
 
 private:
@@ -49,30 +61,27 @@ private:
         Array points, norms, scales;
     };
 
-    Side prepare(const Array& points, bool pads) const {
-        auto kept = [&](const Array& x) { return stored(pads ? blocks_.padded(x) : x); };
-        // Made afresh each time, since what is evaluated twice gets stored.
-        auto centred = [&] { return subtract(points, centre_); };
-        const Array offsets = centred();
-        const Array squares =
-            stored(plan::fold(sum_of_products, points.shape(), {0}, {offsets, offsets}));
+    Side prepare(Array points, bool pads) const {
+        if (pads) points = with_columns(points, blocks_.count() * blocks_.length());
+        const Array offsets = subtract(points, centre_);
+        const Array squares = plan::fold(sum_of_products, points.shape(), {0}, {offsets, offsets});
 
         // The norms, the product and the ranked distance each round once for each value. In halves,
-        // so do both factors and the product, and small values may be flushed to zero.
+        // so do both factors, the sums are cut short, and small values may be flushed to zero.
         const auto depth = static_cast<double>(search_.depth());
         const bool is_wide = is_double(points.type());
         double error = (2 * depth + 16) * (is_wide ? DBL_EPSILON : FLT_EPSILON);
         double underflow = 4 * depth * (is_wide ? DBL_MIN : FLT_MIN);
         if (in_halves_) {
-            error = 2 * error + 3.1 * 0x1p-11 + std::sqrt(depth) * 0x1p-19;
+            error = 3 * error + 2.1 * 0x1p-11 + std::sqrt(depth) * 0x1p-19;
             underflow += least_length * least_length;
         }
         const Array norms =
-            kept(subtract(multiply(squares, like(points, 1 - error)), like(points, underflow)));
-        if (!in_halves_) return {kept(centred()), norms};
+            subtract(multiply(squares, like(points, 1 - error)), like(points, underflow));
+        if (!in_halves_) return {offsets, norms, norms};
         const Array lengths = maximum(call(ir::Maths::Sqrt, squares), like(points, least_length));
-        const Array scales = stored(divide(lengths, like(points, half_length)));
-        return {kept(cast(divide(centred(), scales), DType::F16)), norms, kept(scales)};
+        const Array scales = divide(lengths, like(points, half_length));
+        return {as_pairs_of_halves(divide(offsets, scales)), norms, scales};
     }
 
     Array by_contraction(const Side& own) const {
@@ -80,40 +89,23 @@ private:
                     right = blocks_.as_blocks(train_.points);
         const Array products = plan::fold(
             sum_of_products, *broadcast_shapes(left.shape(), right.shape()), {0}, {left, right});
-        return least(
-            add(add(products, blocks_.as_blocks(train_.norms)), blocks_.as_panels(own.norms)), {1});
+        return least(add(products, blocks_.as_blocks(train_.norms)), {1});
     }
 
-    /// The queries are one panel, and meet as many blocks at a time as leave room for the products.
-    Array by_library(const Side& own) const {
-        const int64_t queries = round_up(own.points.extent(1), blocks_.panel()),
-                      length = blocks_.length();
-        auto as_panel = [&](const Array& x) {
-            return reshape(stored(with_columns(x, queries)), {1, 1, queries, 1, 1});
-        };
-        const Array left = transpose(stored(with_columns(own.points, queries)));
-        const Array norms = as_panel(own.norms),
-                    scales = as_panel(multiply(own.scales, like(own.scales, -2)));
-        const int64_t most = std::max<int64_t>(search_.room() / (2 * queries * length), 1);
-        const int64_t step = divide_up(blocks_.count(), divide_up(blocks_.count(), most));
-        Array minima =
-            plan::allocate(left.device(), DType::F32, {1, 1, queries, blocks_.count(), 1});
-        for (int64_t first = 0; first < blocks_.count(); first += step) {
-            const int64_t count = std::min(step, blocks_.count() - first);
-            auto part = [&](const Array& x) { return columns(x, first * length, count * length); };
-            auto in_blocks = [&](const Array& x) {
-                return reshape(part(x), {1, length, 1, count, 1});
-            };
-            const Array products =
-                permute(reshape(matmul(left, part(train_.points)), {queries, length, count}),
-                        {3, 1, 0, 2, 4});
-            const Array scaled =
-                multiply(multiply(cast(products, DType::F32), in_blocks(train_.scales)), scales);
-            assign(minima, {{0, 1}, {0, 1}, {0, queries}, {first, count}},
-                   add(least(add(scaled, in_blocks(train_.norms)), {1}), norms));
-            plan::evaluate(minima);
-        }
-        return minima;
+    /// The queries are one panel.
+    Array by_matrix_units(const Side& own) const {
+        static const ir::Reducer least_bound{
+            "least_bound", 1, keeping_least.start,
+            [](const ir::State& best, ir::Elements x) {
+                const ir::Value bound = multiply_add(x[0].real * x[1].real, x[2].real, x[3].real);
+                return ir::State{{x[0].type, minimum(bound, best[0].real)}};
+            },
+            &keeping_least};
+        const Array scales = transpose(multiply(own.scales, like(own.scales, -2)));
+        const Array minima =
+            plan::fold_products(least_bound, DType::F32, own.points, train_.points,
+                                blocks_.length(), {train_.scales, scales, train_.norms});
+        return reshape(minima, {1, 1, minima.extent(0), blocks_.count(), 1});
     }
 
     const Search& search_;
@@ -128,33 +120,36 @@ private:
 Placed search_by_bounds(const Search& search, const Blocks& blocks, int64_t chosen,
                         bool in_halves) {
     const Bounds bounds(search, blocks, in_halves);
-    Placed found = blocks.each_batch([&](const Array& queries) {
-        const auto [minima, is_safe] = bounds(queries);
+    return blocks.each_batch([&](const Array& queries) {
+        const auto [minima, norms] = bounds(queries);
         const Placed near = blocks.nearest(minima, chosen + 1, queries.extent(1));
         Placed best = blocks.rank(queries, search.train, slice(near.places, {{0, chosen}}));
-        const Array beats_rest =
-            less(slice(best.values, {{search.count - 1, 1}}), slice(near.values, {{chosen, 1}}));
-        best.values = select(logical_and(is_safe, beats_rest), best.values, like(queries, NAN));
+        const Array beats_rest = less(slice(best.values, {{search.count - 1, 1}}),
+                                      add(slice(near.values, {{chosen, 1}}), norms));
+        best.values = select(beats_rest, best.values, like(queries, NAN));
         return best;
     });
-    plan::evaluate(std::array{found.values, found.places});
-    return found;
 }
 
-Placed search_until_proven(const Search& search, bool in_halves) {
+Placed search_until_proven(Search search, bool in_halves) {
     static constexpr ir::Procedure replace{
         "replace_columns", 4, [](const ir::Task& task) {
             const ir::Value row = task.index(0), column = task.input(2)({task.index(1)}).real;
             for (int part = 0; part < 2; ++part)
                 task.output(part).set({row, column}, task.input(part)({row, task.index(1)}));
         }};
+    if (in_halves) search.share_for_stages += 0.55;
     // Spare blocks settle nearly every close call.
     const int64_t chosen = search.count + (in_halves ? 4 : 1);
     const Blocks blocks(search, chosen);
     if (!blocks.are_worthwhile()) return rank_all(search);
     Placed found = search_by_bounds(search, blocks, chosen, in_halves);
-    const Array doubts = where(is_nan(slice(found.values, {{0, 1}})), DType::S64);
-    if (doubts.is_empty()) return found;
+    const Array is_doubted = is_nan(slice(found.values, {{0, 1}})),
+                has_doubts = any(is_doubted, {1});
+    plan::evaluate(std::array{found.values, found.places, has_doubts});
+    if (plan::first_element(has_doubts).value() == 0.0) return found;
+
+    const Array doubts = where(is_doubted, DType::S64);
 
     const Search rest{stored(lookup(search.queries, doubts, 1)), search.train, search.count,
                       search.metric};
@@ -168,11 +163,8 @@ Placed search_until_proven(const Search& search, bool in_halves) {
 
 Placed search_by_products(const Search& search) {
     plan::evaluate(search.train);
-    const Array halves = cast(search.train, DType::F16);
-    const bool is_large = search.queries.extent(1) >= 64 &&
-                          search.queries.elements() * search.points() >= int64_t{1} << 32;
-    return search_until_proven(search, is_large && search.train.type() == DType::F32 &&
-                                           plan::suits_matrix_library(halves, halves));
+    return search_until_proven(
+        search, search.train.type() == DType::F32 && search.train.device().target.has_matrix_units);
 }
 
 }  // namespace flashover::ops::neighbours

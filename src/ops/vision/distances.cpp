@@ -91,8 +91,14 @@ Element count_differing_bits(Elements x, DType type) {
     return {type, total};
 }
 
+/// Matrix units count bits themselves, and need them as they are.
+bool keeps_parities(const Array& points) { return !points.device().target.has_matrix_units; }
+
 Array hamming_distance(const Array& a, const Array& b) {
     static constexpr ir::Function differing{"differing_bits", 24, count_differing_bits};
+    if (!keeps_parities(a))
+        return plan::fold(sum_of_differences(Metric::Hamming),
+                          *broadcast_shapes(a.shape(), b.shape()), {0}, {a, b});
     const int64_t group = std::min(a.extent(0), word_group);
     const std::array sides{plan::copy(a), plan::copy(b)};  // whose views share one address
     std::vector<Array> words;
@@ -105,23 +111,6 @@ Array hamming_distance(const Array& a, const Array& b) {
 Array padded_to_multiple(const Array& matrix, int64_t multiple) {
     const int64_t missing = round_up(matrix.extent(0), multiple) - matrix.extent(0);
     return missing == 0 ? matrix : plan::pad(matrix, {0}, {missing}, Border::Zero);
-}
-
-Array as_words(const Array& matrix) {
-    const int bytes = size_of(matrix.type());
-    const int64_t count = matrix.extent(1), parts = bytes == 8 ? 2 : 4 / bytes;
-    if (parts == 1) return matrix;
-    const Array part = index_along(matrix.device(), {parts, 1, 1}, 0);
-    const Array shifts = multiply(part, like(part, 8 * std::min(bytes, 4)));
-    if (bytes == 8) {
-        const Array halves =
-            shift_right(reshape(matrix, {1, matrix.extent(0), count}), cast(shifts, DType::U64));
-        return reshape(cast(halves, DType::U32), {2 * matrix.extent(0), count});
-    }
-    const int64_t words = divide_up(matrix.extent(0), parts);
-    const Array pieces = reshape(padded_to_multiple(matrix, parts), {parts, words, count});
-    return reshape(sum(shift_left(cast(pieces, DType::U32), cast(shifts, DType::U32)), {0}),
-                   {words, count});
 }
 
 /// Each word's exclusive-or with those before it in its group. That of two points' parities is the
@@ -159,10 +148,28 @@ Array as_unsigned(const Array& x) {
     return cast(x, bytes == 4 ? DType::U32 : DType::U64);
 }
 
+Array as_words(const Array& matrix) {
+    const int bytes = size_of(matrix.type());
+    const int64_t count = matrix.extent(1), parts = bytes == 8 ? 2 : 4 / bytes;
+    if (parts == 1) return matrix;
+    const Array part = index_along(matrix.device(), {parts, 1, 1}, 0);
+    const Array shifts = multiply(part, like(part, 8 * std::min(bytes, 4)));
+    if (bytes == 8) {
+        const Array halves =
+            shift_right(reshape(matrix, {1, matrix.extent(0), count}), cast(shifts, DType::U64));
+        return reshape(cast(halves, DType::U32), {2 * matrix.extent(0), count});
+    }
+    const int64_t words = divide_up(matrix.extent(0), parts);
+    const Array pieces = reshape(padded_to_multiple(matrix, parts), {parts, words, count});
+    return reshape(sum(shift_left(cast(pieces, DType::U32), cast(shifts, DType::U32)), {0}),
+                   {words, count});
+}
+
 Array as_points(const Array& matrix, Metric metric) {
     require_real(matrix);
     if (metric != Metric::Hamming) return matrix;
-    return running_parities(as_words(as_unsigned(matrix)));
+    const Array words = as_words(as_unsigned(matrix));
+    return keeps_parities(matrix) ? running_parities(words) : words;
 }
 
 Array distance(const Array& a, const Array& b, Metric metric) {

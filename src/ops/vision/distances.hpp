@@ -13,8 +13,11 @@ const ir::Reducer& sum_of_differences(Metric metric);
 /// The same bits, as an unsigned integer. Refuses floats.
 Array as_unsigned(const Array& x);
 
-/// A matrix of points in the form that distance() takes: for Hamming, u32 words that hold
-/// running parities of their bits.
+/// The bits of each column of unsigned integers, as u32 words.
+Array as_words(const Array& matrix);
+
+/// A matrix of points in the form that distance() takes: for Hamming, u32 words. Those hold running
+/// parities of the bits, unless the device has matrix units.
 Array as_points(const Array& matrix, Metric metric);
 
 /// The type is the points', but at least 32 bits wide. Integers stop at their greatest value.

@@ -18,6 +18,15 @@ bool moves_in_quads(const Body& body, const Axes& terms, int axis, bool with_out
 /// For bodies with stages or bounds. With `is_turned`, threads fill stages down the second axis.
 Launch tile(const Body& body, bool is_turned, const std::vector<Slot>& slots, const Target& target);
 
+constexpr int64_t rim_tile = 32;
+
+/// The same, but only around a hole in each plane, whose sides are multiples of `rim_tile`.
+Launch tile_rim(const Body& body, const Region& hole, const std::vector<Slot>& slots,
+                const Target& target);
+
+/// For a long chain of stages over a large image. It gives no launches for other bodies.
+std::vector<Launch> strips(const Body& body, const std::vector<Slot>& slots, const Target& target);
+
 FoldPlan plan_fold(const Body& body, const Target& target);
 
 /// A team of threads runs along the folded axis.

@@ -34,15 +34,17 @@ struct Sizes {
     bool is_turned = false;
     std::vector<Pass> passes;
 
-    Sizes(const Body& body, bool turned, const Target& target)
+    Sizes(const Body& body, bool turned, bool is_rim, const Target& target)
         : is_turned(turned), passes(find_passes(body)) {
         const Extents extents = tile_extents(body), halo = widest_halo(passes);
         const bool is_chain = passes.size() > 2;
         tile = {64, 64, 1};
-        if (halo[2] > 0)
+        if (is_rim)
+            tile = {rim_tile, rim_tile, 1};
+        else if (halo[2] > 0)
             tile = {32, 16, 8};
         else if (halo[1] == 0 && !turned && extents[0] >= 1024)
-            tile = {3072, 1, 1};
+            tile = {passes.size() > 1 ? 3072 : 512, 1, 1};  // only stages repay a long one
         for (int place = 0; place < tile_rank; ++place)
             while (tile[place] >= 2 * extents[place] && tile[place] > 1) tile[place] /= 2;
         is_line = tile[1] * tile[2] == 1 && halo[1] + halo[2] == 0;
@@ -251,13 +253,11 @@ private:
     Box region_;
 };
 
-}  // namespace
-
-Launch tile(const Body& body, bool is_turned, const std::vector<Slot>& slots,
-            const Target& target) {
-    const Sizes sizes(body, is_turned, target);
+Launch run_tiles(const Body& body, bool is_turned, const std::optional<Region>& hole,
+                 const std::vector<Slot>& slots, const Target& target) {
+    const Sizes sizes(body, is_turned, hole.has_value(), target);
     Tracer tracer(body, slots, target, sizes.threads);
-    const Group group(tracer, sizes.tile, true);
+    const Group group(tracer, sizes.tile, true, 1, hole);
     const std::map<int, Tile> tiles = sizes.arena(body).declare(tracer, group.tile());
     for (const Pass& pass : sizes.passes) {
         Sweep(tracer, sizes, group, pass, tiles).run();
@@ -269,6 +269,18 @@ Launch tile(const Body& body, bool is_turned, const std::vector<Slot>& slots,
     const int resident_threads = network_size(body, sizes.passes.back()) > 32 ? 512 : 1024;
     if (!sizes.is_line) launch.kernel.resident_groups = resident_threads / sizes.threads;
     return launch;
+}
+
+}  // namespace
+
+Launch tile(const Body& body, bool is_turned, const std::vector<Slot>& slots,
+            const Target& target) {
+    return run_tiles(body, is_turned, {}, slots, target);
+}
+
+Launch tile_rim(const Body& body, const Region& hole, const std::vector<Slot>& slots,
+                const Target& target) {
+    return run_tiles(body, false, hole, slots, target);
 }
 
 }  // namespace flashover::schedule::gpu
