@@ -19,7 +19,7 @@ PYTHON_TESTS = build/python
 WITH_PYTHON = -DFLASHOVER_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/$(PYTHON_TESTS)/bin/python
 
 .PHONY: library configure demo test test-full test-long test-install test-memory test-threads \
-	install package bench sweep lint format clean
+	install package docs bench sweep lint format clean
 
 library: configure
 	cmake --build $(BUILD) -j $(JOBS) --target flashover_libraries
@@ -76,6 +76,12 @@ package: library
 	@scripts/install-packages dpkg-dev file
 	cpack --config $(BUILD)/CPackConfig.cmake
 
+docs:
+	@scripts/install-packages doxygen python3
+	@mkdir -p build
+	doxygen docs/reference/Doxyfile
+	@echo "Open build/reference/index.html"
+
 # Set PYTHON to use peers that are already installed.
 bench: configure $(if $(PYTHON),,$(PEERS)/ready)
 	@scripts/install-packages $(if $(filter cpu,$(BACKEND)),libtcmalloc-minimal4 libsleef3)
@@ -108,7 +114,7 @@ lint: $(TOOLS)/ready $(PYTHON_TESTS)/ready
 	@scripts/install-packages $(LINT_PACKAGES)
 	@clang-format-16 --dry-run -Werror $(CODE)
 	$(TOOLS)/bin/ruff check . && $(TOOLS)/bin/ruff format --check .
-	$(TOOLS)/bin/mypy bench examples python/flashover
+	$(TOOLS)/bin/mypy bench docs examples python/flashover tests/manual.py
 	$(MAKE) BUILD=build/lint configure \
 		CMAKE_OPTIONS="-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON $(WITH_PYTHON)"
 	@clang++-22 -std=c++20 -fpch-instantiate-templates -include random -include gtest/gtest.h \
