@@ -1,9 +1,15 @@
 // saveArray and readArray.
 #include "base/files.hpp"
+#include "fuzz/seeds.hpp"
+#include "harness/folder.hpp"
 #include "harness/values.hpp"
 
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <af/backend.h>
+#include <csignal>
 #include <thread>
 
 using namespace af;
@@ -14,10 +20,9 @@ using flashover::replace_file;
 namespace {
 
 struct Scratch {
-    std::string name = testing::TempDir() + "flashover-arrays-" + std::to_string(getpid());
+    Folder folder;
+    std::string name = folder.path("arrays");
     const char* path = name.c_str();
-
-    ~Scratch() { unlink(path); }
 };
 
 template <typename... Numbers>
@@ -53,6 +58,43 @@ TEST(Archives, HaveArrayFiresLayout) {
     EXPECT_EQ(read_file(file.name),
               packed('\1', 2, 2, 'a', 'b', 41LL, '\5', 2LL, 1LL, 1LL, 1LL, 7, 8) +
                   packed(1, 'c', 41LL, '\2', 1LL, 1LL, 1LL, 1LL, 1.5));
+    offer_as_seed(read_file(file.name));
+}
+
+TEST(Archives, ASaveThatIsKilledOrFillsTheDiskLosesNothing) {
+    setBackend(AF_BACKEND_CPU);
+    const Scratch file;
+    const array x = {1, 2}, large = stored(range(50));
+    constexpr int refused = 3, killed = 4;
+    for (int trial = 0; trial < 16; ++trial) {
+        const bool appends = trial % 2 == 0, dies = trial / 2 % 2 == 0;
+        saveArray("first", x, file.path);
+        const std::string before = read_file(file.name);
+        const rlim_t room = before.size() + trial / 4 * 31;
+        const pid_t child = fork();
+        if (child == 0) {
+            std::signal(SIGXFSZ, dies ? +[](int) { _exit(killed); } : SIG_IGN);
+            const rlimit limit{room, room};
+            setrlimit(RLIMIT_FSIZE, &limit);
+            int number = 0;
+            const af_err code = af_save_array(&number, "lost", large.get(), file.path, appends);
+            _exit(code == AF_ERR_RUNTIME ? refused : 0);
+        }
+        int status = 0;
+        waitpid(child, &status, 0);
+        EXPECT_EQ(WEXITSTATUS(status), dies ? killed : refused);
+        EXPECT_EQ(read_file(file.name).substr(0, dies ? before.size() : std::string::npos), before);
+        EXPECT_EQ(saveArray("next", large, file.path, true), 1);
+        EXPECT_TRUE(same(readArray(file.path, "next"), large));
+    }
+}
+
+TEST(Archives, WhatPrecedesArrayFiresOwnInterruptedAppendCanBeRead) {
+    const Scratch file;
+    // It raises the count first.
+    replace_file(file.name, packed('\1', 2, 1, 'a', 37LL, '\5', 1LL, 1LL, 1LL, 1LL, 7, 1, 'b'));
+    EXPECT_TRUE(holds(readArray(file.path, "a"), {7}));
+    EXPECT_TRUE(refuses(AF_ERR_RUNTIME, {"after 1 arrays"}, [&] { readArray(file.path, "b"); }));
 }
 
 TEST(Archives, AnInterruptedAppendLosesNothing) {

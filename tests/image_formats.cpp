@@ -1,5 +1,6 @@
 // Files of the kinds that other programs write, made here byte by byte or by each format's library.
 #include "base/files.hpp"
+#include "fuzz/seeds.hpp"
 #include "harness/folder.hpp"
 #include "harness/property.hpp"
 
@@ -19,7 +20,10 @@ namespace {
 
 using Bytes = std::string;
 
-array decode(const Bytes& file) { return decodeImage(file.data(), file.size()); }
+array decode(const Bytes& file) {
+ offer_as_seed(file);
+ return decodeImage(file.data(), file.size());
+}
 
 /// Compares in a file's order: channels, then columns, then rows.
 testing::AssertionResult reads_as(const Bytes& file, int channels,
@@ -251,6 +255,8 @@ TEST(Formats, PnmOfEveryKind) {
     EXPECT_TRUE(reads_as("P5\r\n2 1\r\n255\r\n\1\2", 1, {1, 2}));
     EXPECT_TRUE(reads_as("P6 1 1 1023\n\3\xff\0\0\1\x55"s, 3, {65535, 0, 21845}));
     EXPECT_TRUE(refuses(AF_ERR_RUNTIME, {"300", "255"}, [] { decode("P2 1 1 255 300"); }));
+    for (const Bytes word : {"12.5", "1e2", "-1", "1,234", "99999999999"})
+        EXPECT_TRUE(refuses(AF_ERR_RUNTIME, {word}, [&] { decode("P2 1 1 255 " + word); }));
 }
 
 TEST(Formats, TiffOfEveryKind) {
