@@ -342,7 +342,7 @@ TEST_P(Backends, AUsersMemoryManagerLendsEveryBuffer) {
 
     later = stored(range(4));
     EXPECT_EQ(af_unset_memory_manager(), AF_SUCCESS);
-    EXPECT_EQ(ledger.calls, "icp" + std::string(getDeviceCount(), 's'));
+    EXPECT_EQ(ledger.calls, "iccp" + std::string(getDeviceCount(), 's'));
     EXPECT_TRUE(holds(later + 1, {1, 2, 3, 4}));
     later = array();
     EXPECT_EQ(ledger.lent.size(), 1);  // it is called no more

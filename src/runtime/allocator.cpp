@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/layout.hpp"
 #include "runtime/device.hpp"
+#include "runtime/reclaim.hpp"
 #include "runtime/trace.hpp"
 
 #include <unistd.h>
@@ -80,10 +81,12 @@ void* Allocator::take(int64_t& bytes) {
     if (before.held_bytes - before.used_bytes > hoard || before.held_bytes + bytes > memory / 4 * 3)
         collect();
     // Checking first matters where the system would overcommit and then kill the process.
-    const bool may_fit = before.used_bytes + bytes <= memory;
-    void* buffer = may_fit ? allocate(bytes) : nullptr;
-    if (may_fit && buffer == nullptr) {
-        collect();
+    auto may_fit = [&] { return before.used_bytes + bytes <= memory; };
+    void* buffer = may_fit() ? allocate(bytes) : nullptr;
+    // The size's class may be all that does not fit.
+    if (buffer == nullptr) bytes = std::min(bytes, round_up(wanted, buffer_alignment));
+    if (buffer == nullptr && may_fit()) {
+        free_caches(device_);
         buffer = allocate(bytes);
     }
     if (buffer == nullptr) {
@@ -99,7 +102,11 @@ void* Allocator::take(int64_t& bytes) {
 
 void Allocator::give(void* buffer, int64_t bytes) {
     std::unique_lock lock(mutex_);
-    unused_[bytes].push_back(buffer);
+    try {
+        unused_[bytes].push_back(buffer);
+    } catch (const std::bad_alloc&) {
+        return;  // destructors call this, and it is better to lose the buffer than the process
+    }
     usage_.used_bytes -= bytes;
     usage_.used_buffers -= 1;
     lock.unlock();

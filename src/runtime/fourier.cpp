@@ -3,9 +3,17 @@
 namespace flashover::runtime {
 
 void Fourier::keep_plans(size_t count) {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
     capacity_ = count;
-    plans_.resize(std::min(plans_.size(), capacity_));
+    keep_latest(count, std::move(lock));
+}
+
+void Fourier::forget_plans() { keep_latest(0, std::unique_lock(mutex_)); }
+
+void Fourier::keep_latest(size_t count, std::unique_lock<std::mutex> lock) {
+    Plans rest;
+    while (plans_.size() > count) rest.splice(rest.end(), plans_, std::prev(plans_.end()));
+    lock.unlock();
 }
 
 Fourier::Plan Fourier::plan_for(const Transform& transform, const std::function<Plan()>& make) {
@@ -19,7 +27,7 @@ Fourier::Plan Fourier::plan_for(const Transform& transform, const std::function<
     Plan plan = make();
     lock.lock();
     plans_.emplace_front(transform, plan);
-    if (plans_.size() > capacity_) plans_.pop_back();
+    keep_latest(capacity_, std::move(lock));
     return plan;
 }
 

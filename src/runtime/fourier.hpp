@@ -42,6 +42,7 @@ public:
     static constexpr int alignment = 16;
 
     void keep_plans(size_t count);
+    void forget_plans();
 
 protected:
     using Plan = std::shared_ptr<void>;
@@ -50,9 +51,14 @@ protected:
     Plan plan_for(const Transform& transform, const std::function<Plan()>& make);
 
 private:
+    using Plans = std::list<std::pair<Transform, Plan>>;
+
+    /// Unlocks before it destroys the rest, which may wait for the device.
+    void keep_latest(size_t count, std::unique_lock<std::mutex> lock);
+
     std::mutex mutex_;
     size_t capacity_ = 32;
-    std::list<std::pair<Transform, Plan>> plans_;  // the latest first
+    Plans plans_;  // the latest first
 };
 
 }  // namespace flashover::runtime

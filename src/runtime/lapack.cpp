@@ -3,10 +3,12 @@
 #include "base/error.hpp"
 #include "base/library.hpp"
 #include "base/number.hpp"
+#include "runtime/allocator.hpp"
 #include "runtime/thread_pool.hpp"
 
 #include <algorithm>
 #include <memory>
+#include <thread>
 
 namespace flashover::runtime {
 namespace {
@@ -18,9 +20,29 @@ const Library& openblas() {
     static const auto* const library =
         new Library({"libopenblas.so.0"}, "OpenBLAS, which works on matrices on the CPU");
     static void (*const set_threads)(int) = (*library)["openblas_set_num_threads"];
-    set_threads(thread_count());
+    // Setting the count is not safe beside another thread's call.
+    static std::atomic<int> told = 0;
+    if (const int count = thread_count(); told.exchange(count) != count) set_threads(count);
     return *library;
 }
+
+/// OpenBLAS has a fixed number of work areas, and ends the process when callers outnumber them.
+class Turn {
+public:
+    Turn() {
+        constexpr int most_callers = 64;
+        while (++callers > most_callers) {
+            --callers;
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
+    }
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+    ~Turn() { --callers; }
+
+private:
+    static inline std::atomic<int> callers = 0;
+};
 
 const Library& lapacke() {
     openblas();
@@ -38,6 +60,7 @@ struct Function {
     template <typename Result = int, typename... Arguments>
     Result call(Arguments... arguments) const {
         Result (*function)(int, Arguments...) = symbol;
+        const Turn turn;
         return function(column_major, arguments...);
     }
 };
@@ -55,13 +78,19 @@ void with_one_and_zero(DType type, Use use) {
 /// Memory that is taken once for a whole batch, and not cleared.
 class Scratch {
 public:
+    explicit Scratch(Allocator* pool) : pool_(pool) {}
+
     void* operator()(int64_t count, DType type) {
-        if (!bytes_) bytes_ = std::make_unique_for_overwrite<std::byte[]>(count * size_of(type));
-        return bytes_.get();
+        const int64_t bytes = count * size_of(type);
+        if (pool_ != nullptr && pooled_.handle() == nullptr) pooled_ = Buffer(*pool_, bytes);
+        if (pool_ == nullptr && !own_) own_ = std::make_unique_for_overwrite<std::byte[]>(bytes);
+        return own_ ? own_.get() : pooled_.handle();
     }
 
 private:
-    std::unique_ptr<std::byte[]> bytes_;
+    Allocator* pool_;
+    Buffer pooled_;
+    std::unique_ptr<std::byte[]> own_;
 };
 
 /// A real matrix's conjugate eigenvectors come as two columns: their real and imaginary parts.
@@ -86,10 +115,11 @@ void unpack_pairs(int64_t size, const void* packed, void* all_values, void* all_
 /// LAPACKE's plainer functions would allocate for each matrix, and refuse a NaN.
 class Lapack {
 public:
-    explicit Lapack(const Factoring& job)
+    Lapack(const Factoring& job, Allocator* pool)
         : job_(job),
           function_{lapacke()[fmt::format("LAPACKE_{}{}_work", letter_of(job.type),
-                                          job.routine == Routine::Svd ? "gesdd" : job.name())]} {}
+                                          job.routine == Routine::Svd ? "gesdd" : job.name())]},
+ work_(pool), reals_(pool), integers_(pool) {}
 
     /// Returns the status.
     int run(const std::array<void*, 5>& at) {
@@ -217,9 +247,9 @@ void multiply_on_host(const MatrixProduct& product) {
     });
 }
 
-void factorise_on_host(const Factoring& job) {
+void factorise_on_host(const Factoring& job, Allocator* pool) {
     if (job.routine == Routine::SolveTriangle) return solve_triangles(job);
-    Lapack lapack(job);
+    Lapack lapack(job, pool);
     for (int64_t item = 0; item < job.batch; ++item) {
         const auto at = job.addresses(item);
         *static_cast<int*>(at.at(job.operands.size() - 1)) = lapack.run(at);

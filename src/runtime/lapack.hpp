@@ -6,6 +6,10 @@
 namespace flashover::runtime {
 
 void multiply_on_host(const MatrixProduct& product);
-void factorise_on_host(const Factoring& job);
+
+class Allocator;
+
+/// Workspaces come from `pool`, whose memory must be the host's, or from the heap if that is null.
+void factorise_on_host(const Factoring& job, Allocator* pool = nullptr);
 
 }  // namespace flashover::runtime

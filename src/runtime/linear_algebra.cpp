@@ -48,6 +48,7 @@ void check_limits(const Factoring& job, int64_t rows, int64_t columns) {
 
 void factorise(Device& device, const Factoring& job) {
     if (device.linear_algebra != nullptr && device.linear_algebra->factorise(job)) return;
+    if (device.memory == Memory::Host) return factorise_on_host(job, &device.allocator);
     Factoring staged = job;
     std::vector<std::vector<std::byte>> copies;
     for (Factoring::Operand& operand : staged.operands) {

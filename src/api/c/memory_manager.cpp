@@ -1,6 +1,7 @@
 // A user's memory manager, as a lender of buffers.
 #include "api/c/device.hpp"
 #include "api/c/handle_table.hpp"
+#include "runtime/reclaim.hpp"
 
 #include <af/exception.h>
 #include <af/memory.h>
@@ -81,9 +82,11 @@ public:
     void* take(int64_t& bytes) override {
         void* memory = nullptr;
         dim_t length = bytes;
+        with_room(device_, [&] {
         check(call(manager->alloc, &memory, 0, 1, &length, 1), "alloc");
         if (memory == nullptr)
             fail(Cause::Memory, "the memory manager has no {} bytes to give", bytes);
+        });
         if (device_.memory != runtime::Memory::Handles && manager->pool == device_pool &&
             reinterpret_cast<uintptr_t>(memory) % runtime::buffer_alignment != 0) {
             give(memory, bytes);
@@ -247,13 +250,14 @@ af_err af_memory_manager_native_alloc(af_memory_manager handle, void** memory, s
 
 af_err af_memory_manager_native_free(af_memory_manager handle, void* memory) {
     return guard(__func__, [&] {
-        if (memory != nullptr && !managers[handle]->free_block(memory))
+        Manager& manager = *managers[handle];
+        if (memory != nullptr && !manager.free_block(memory))
             fail(Cause::Argument, "{} is not memory that this manager allocated", memory);
     });
 }
 
-af_err af_memory_manager_get_active_device_id(af_memory_manager, int* device) {
-    return give(__func__, device, [] { return active_device().description.index; });
+af_err af_memory_manager_get_active_device_id(af_memory_manager handle, int* device) {
+    return give(__func__, device, [&] { return managers[handle], active_device().description.index; });
 }
 
 af_err af_memory_manager_get_max_memory_size(af_memory_manager handle, size_t* bytes, int device) {

@@ -8,11 +8,6 @@ namespace flashover::backends::cpu {
 class Blas final : public runtime::LinearAlgebra {
 public:
     void multiply(const runtime::MatrixProduct& product) override { multiply_on_host(product); }
-
-    bool factorise(const runtime::Factoring& job) override {
-        factorise_on_host(job);
-        return true;
-    }
 };
 
 }  // namespace flashover::backends::cpu

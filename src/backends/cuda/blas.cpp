@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/library.hpp"
 #include "base/number.hpp"
+#include "runtime/reclaim.hpp"
 
 #include <algorithm>
 
@@ -48,11 +49,38 @@ const Cublas& cublas() {
     return *only;
 }
 
+/// Without this mode, cuBLAS may add the parts of a long product of f16 in f16.
+constexpr int sums_stay_wide = 16;
+
 /// A real number, as a factor in any type.
 struct alignas(16) Factor {
     Factor(DType type, double value) : words{Number(type, value).bits(0), 0} {}
     std::array<uint64_t, 2> words;
 };
+
+void run_gemm(void* handle, const runtime::MatrixProduct& product) {
+    const auto& [type, rows, columns, depth, batch, left, right, result] = product;
+    auto start = [&](const runtime::Matrix& matrix) {
+        return static_cast<char*>(matrix.buffer) + matrix.offset * size_of(product.type);
+    };
+    auto stride = [](const runtime::Matrix& matrix) {
+        return static_cast<int>(matrix.column_stride);
+    };
+    const int left_use = static_cast<int>(left.use), right_use = static_cast<int>(right.use);
+    const Factor one(type == DType::F16 ? DType::F32 : type, 1), zero(type, 0);
+    constexpr int half = 2, sums_in_f32 = 68, any_algorithm = -1;
+    cublas().check(
+        type == DType::F16
+            ? cublas().mixed_gemm(handle, left_use, right_use, rows, columns, depth, &one,
+                                  start(left), half, stride(left), left.batch_stride, start(right),
+                                  half, stride(right), right.batch_stride, &zero, start(result),
+                                  half, stride(result), result.batch_stride, batch, sums_in_f32,
+                                  any_algorithm)
+            : cublas().gemm.at(static_cast<size_t>(type))(
+                  handle, left_use, right_use, rows, columns, depth, &one, start(left),
+                  stride(left), left.batch_stride, start(right), stride(right), right.batch_stride,
+                  &zero, start(result), stride(result), result.batch_stride, batch));
+}
 
 /// cuSOLVER takes many launches for an iteration, and a call for each matrix of a batch. On small
 /// matrices those cost more than the copies.
@@ -71,40 +99,26 @@ bool is_better_on_host(const runtime::Factoring& job) {
 void* Blas::enter() {
     void* stream = device_.native().queue;
     if (handle_ == nullptr) {
-        cublas().check(cublas().create(&handle_));
-        cublas().check(cublas().set_stream(handle_, stream));
+        void* made = nullptr;
+        with_room(device_, [&] { cublas().check(cublas().create(&made)); });
+        cublas().check(cublas().set_stream(made, stream));
+        cublas().check(cublas().set_math_mode(made, sums_stay_wide));
+        handle_ = made;
     }
     return handle_;
 }
 
 void Blas::set_math_mode(int mode) {
+    if (mode < 0 || mode >= 2 * sums_stay_wide)
+        fail(Cause::Argument, "{} is not a cublasMath_t", mode);
     const std::lock_guard lock(mutex_);
-    cublas().check(cublas().set_math_mode(enter(), mode));
+    cublas().check(cublas().set_math_mode(enter(), mode | sums_stay_wide));
 }
 
 void Blas::multiply(const runtime::MatrixProduct& product) {
     const std::lock_guard lock(mutex_);
-    const auto& [type, rows, columns, depth, batch, left, right, result] = product;
-    auto start = [&](const runtime::Matrix& matrix) {
-        return static_cast<char*>(matrix.buffer) + matrix.offset * size_of(product.type);
-    };
-    auto stride = [](const runtime::Matrix& matrix) {
-        return static_cast<int>(matrix.column_stride);
-    };
-    const int left_use = static_cast<int>(left.use), right_use = static_cast<int>(right.use);
-    const Factor one(type == DType::F16 ? DType::F32 : type, 1), zero(type, 0);
-    constexpr int half = 2, sums_in_f32 = 68, any_algorithm = -1;
-    cublas().check(
-        type == DType::F16
-            ? cublas().mixed_gemm(enter(), left_use, right_use, rows, columns, depth, &one,
-                                  start(left), half, stride(left), left.batch_stride, start(right),
-                                  half, stride(right), right.batch_stride, &zero, start(result),
-                                  half, stride(result), result.batch_stride, batch, sums_in_f32,
-                                  any_algorithm)
-            : cublas().gemm.at(static_cast<size_t>(type))(
-                  enter(), left_use, right_use, rows, columns, depth, &one, start(left),
-                  stride(left), left.batch_stride, start(right), stride(right), right.batch_stride,
-                  &zero, start(result), stride(result), result.batch_stride, batch));
+    void* const handle = enter();
+    with_room(device_, [&] { run_gemm(handle, product); });
 }
 
 bool Blas::factorise(const runtime::Factoring& job) {

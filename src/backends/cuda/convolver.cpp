@@ -4,6 +4,7 @@
 #include "base/library.hpp"
 #include "runtime/convolver.hpp"
 #include "runtime/optional_library.hpp"
+#include "runtime/reclaim.hpp"
 
 namespace flashover::backends::cuda {
 namespace {
@@ -52,10 +53,10 @@ struct Cudnn {
     }
 
     void check(int status) const {
-        constexpr int allocation_failed = 4004;
+        constexpr int host_is_full = 4003, device_is_full = 4004;
         if (status != 0)
-            fail(status == allocation_failed ? Cause::Memory : Cause::Driver, "cuDNN: {}",
-                 describe(status));
+            fail(status == host_is_full || status == device_is_full ? Cause::Memory : Cause::Driver,
+                 "cuDNN: {}", describe(status));
     }
 
     /// False if the status says that the arguments are beyond what cuDNN does.
@@ -146,10 +147,12 @@ private:
         void* stream = device_.native().queue;
         const std::lock_guard lock(mutex_);
         if (handle_ == nullptr) {
-            cudnn.check(cudnn.create(&handle_));
-            cudnn.check(cudnn.set_stream(handle_, stream));
+            void* made = nullptr;
+            with_room(device_, [&] { cudnn.check(cudnn.create(&made)); });
+            cudnn.check(cudnn.set_stream(made, stream));
+            handle_ = made;
         }
-        return cudnn.allows(call());
+        return with_room(device_, [&] { return cudnn.allows(call()); });
     }
 
     runtime::Device& device_;

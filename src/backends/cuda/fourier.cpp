@@ -3,6 +3,7 @@
 #include "backends/cuda/toolkit.hpp"
 #include "base/error.hpp"
 #include "base/library.hpp"
+#include "runtime/reclaim.hpp"
 
 namespace flashover::backends::cuda {
 namespace {
@@ -56,7 +57,10 @@ public:
     void run(const Transform& transform, void* input, int64_t offset, void* output) override {
         Transform key = transform;
         if (!key.is_real) key.direction = Direction::Forward;  // one plan serves both
-        const Plan plan = plan_for(key, [&] { return make_plan(key); });
+        const Plan plan = plan_for(key, [&] {
+            device_.native();
+            return with_room(device_, [&] { return make_plan(key); });
+        });
         Handle& handle = *static_cast<Handle*>(plan.get());
 
         // The work area is borrowed for each run, so that idle plans hold little memory.
@@ -75,7 +79,6 @@ public:
 
 private:
     Plan make_plan(const Transform& transform) {
-        device_.native();
         int id = 0;
         check(cufft().create(&id), transform);
         const std::shared_ptr<Handle> handle(new Handle{id}, [this](Handle* done) {

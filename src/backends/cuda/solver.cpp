@@ -3,6 +3,7 @@
 #include "backends/cuda/toolkit.hpp"
 #include "base/error.hpp"
 #include "base/library.hpp"
+#include "runtime/reclaim.hpp"
 
 namespace flashover::backends::cuda {
 namespace {
@@ -99,8 +100,10 @@ private:
 void run_solver(runtime::Device& device, void*& handle, const runtime::Factoring& job) {
     void* stream = device.native().queue;
     if (handle == nullptr) {
-        call("Create", &handle);
-        call("SetStream", handle, stream);
+        void* made = nullptr;
+        with_room(device, [&] { call("Create", &made); });
+        call("SetStream", made, stream);
+        handle = made;
     }
     Solver solver(device, handle, job);
     for (int64_t item = 0; item < job.batch; ++item) solver.run(job.addresses(item));

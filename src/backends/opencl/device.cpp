@@ -1,8 +1,10 @@
-// Any device with OpenCL 1.2.
+// Any device with OpenCL 1.2. A driver may find room for a buffer only at its first use, so launches
+// and copies can run out of memory too.
 #include "backends/backends.hpp"
 #include "backends/opencl/driver.hpp"
 #include "base/error.hpp"
 #include "emit/c.hpp"
+#include "runtime/reclaim.hpp"
 #include "runtime/trace.hpp"
 
 #include <algorithm>
@@ -23,9 +25,9 @@ struct LastQueue {
 
 class OpenClKernel final : public runtime::Executable {
 public:
-    OpenClKernel(cl_command_queue queue, std::shared_ptr<_cl_kernel> compiled,
+    OpenClKernel(runtime::Device& device, cl_command_queue queue, std::shared_ptr<_cl_kernel> compiled,
                  const ir::Kernel& kernel)
-        : queue_(queue), kernel_(std::move(compiled)), threads_(kernel.threads),
+        : device_(device), queue_(queue), kernel_(std::move(compiled)), threads_(kernel.threads),
           sizes_(opencl::parameter_sizes(kernel)) {}
 
     void launch(std::span<const uint64_t> words, int64_t groups, int64_t) const override {
@@ -35,12 +37,15 @@ public:
         thread_local LastQueue last;
         last.queue = queue_;
         const size_t total = groups * threads_;
+        with_room(device_, [&] {
         check(
             cl().launch(queue_, kernel_.get(), 1, nullptr, &total, &threads_, 0, nullptr, nullptr),
             "launch a kernel");
+        });
     }
 
 private:
+    runtime::Device& device_;
     cl_command_queue queue_;
     std::shared_ptr<_cl_kernel> kernel_;
     size_t threads_;
@@ -70,6 +75,7 @@ public:
             static_cast<char*>(cl().map(queue_, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
                                         bytes, 0, nullptr, nullptr, &status));
         if (status != CL_SUCCESS) release(buffer, bytes);
+        if (opencl::is_out_of_memory(status)) return nullptr;
         check(status, "map pinned memory");
         const std::lock_guard lock(mutex_);
         mapped_[address] = {buffer, address + bytes};
@@ -108,10 +114,12 @@ public:
     }
 
     void copy(const runtime::Transfer& transfer, bool waits) override {
+        with_room(*this, [&] {
         if (transfer.is_upload())
             check(enqueue(cl().write, cl().write_box, transfer, waits), "copy to the device");
         else
             check(enqueue(cl().read, cl().read_box, transfer, waits), "copy to the host");
+});
     }
 
     runtime::Marker mark() override {
@@ -138,7 +146,7 @@ public:
     std::shared_ptr<runtime::Executable> load(const ir::Kernel& kernel,
                                               const std::string& source) override {
         start();
-        return std::make_shared<OpenClKernel>(queue_, opencl::build(context_, device_, source),
+        return std::make_shared<OpenClKernel>(*this, queue_, opencl::build(context_, device_, source),
                                               kernel);
     }
 
@@ -180,8 +188,11 @@ private:
     void start() {
         std::call_once(started_, [&] {
             cl_int status = CL_SUCCESS;
+            // Without a platform, which driver answers is up to the loader.
+            const std::array<cl_context_properties, 3> platform{CL_CONTEXT_PLATFORM,
+                static_cast<cl_context_properties>(opencl::info(device_, CL_DEVICE_PLATFORM)), 0};
             if (context_ == nullptr)
-                context_ = cl().create_context(nullptr, 1, &device_, nullptr, nullptr, &status);
+                context_ = cl().create_context(platform.data(), 1, &device_, nullptr, nullptr, &status);
             check(status, "create a context");
             if (queue_ == nullptr) queue_ = cl().create_queue(context_, device_, 0, &status);
             check(status, "create a queue");
@@ -196,6 +207,15 @@ private:
     std::mutex mutex_;  // guards the rest
     std::map<const void*, Mapped> mapped_;
 };
+
+/// Drivers also list devices that are busy, that only run prebuilt kernels, or that lack the calls
+/// of OpenCL 1.2, whose queries they then refuse.
+bool is_usable(cl_device_id device) {
+    return std::ranges::all_of(
+        std::array<cl_device_info, 4>{CL_DEVICE_AVAILABLE, CL_DEVICE_COMPILER_AVAILABLE,
+                                      CL_DEVICE_ENDIAN_LITTLE, CL_DEVICE_LINKER_AVAILABLE},
+        [&](cl_device_info what) { return opencl::info(device, what) != 0; });
+}
 
 cl_device_type type_named_by(const char* variable) {
     const std::string name = runtime::environment(variable);
@@ -249,7 +269,7 @@ Devices find_opencl_devices() {
         if (cl().get_devices(platform, allowed, found.size(), found.data(), nullptr) != CL_SUCCESS)
             continue;
         for (cl_device_id device : found)
-            if (device != nullptr) devices.push_back(new OpenClDevice(device));
+            if (device != nullptr && is_usable(device)) devices.push_back(new OpenClDevice(device));
     }
     std::ranges::stable_sort(devices, std::greater(), [&](const runtime::Device* device) {
         cl_device_id id = static_cast<const OpenClDevice*>(device)->id();
