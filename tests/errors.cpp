@@ -74,6 +74,20 @@ TEST(Errors, DevicesDoNotMix) {
     EXPECT_TRUE(refuses(AF_ERR_DEVICE, {"af_mul", "different devices"}, [&] { here* range(2); }));
 }
 
+TEST(Errors, AScalarJoinsItsArrayOnAnyDevice) {
+    setBackend(AF_BACKEND_CPU);
+    array x = range(3), n = range(dim4(3), 0, s32);
+    const Using other(interpreter_for({}));
+    EXPECT_TRUE(holds(clamp(2 * x + 1, 2, 4) - max(x, 1.0), {1, 2, 2}));
+    EXPECT_TRUE(holds(pow(-n, 2) + pow(4 * n, 0.5) + (n == 1LL), {0, 4, 6}));
+    x += 1;
+    x(0) = 7;
+    x(x < 7) *= 2;
+    EXPECT_TRUE(holds(x, {7, 4, 6}));
+    x = 5;
+    EXPECT_TRUE(holds(x + n, {5, 6, 7}));
+}
+
 TEST_P(Backends, RunningOutOfMemoryLeavesTheLibraryWorking) {
     const array x = stored(range(3));
     EXPECT_TRUE(refuses(AF_ERR_NO_MEM, {"out of memory"},

@@ -90,6 +90,10 @@ inline target_corner at(array& x, dim_t row = 0, dim_t column = 0, dim_t slice =
 AF_BEGIN_C
 
 AFAPI af_err flashover_to_device(af_array* out, af_array x, af_backend backend, int device);
+
+/* Moves `x` to the device of `other`. A constant moves without a copy. */
+AFAPI af_err flashover_move_beside(af_array x, af_array other);
+
 AFAPI af_err flashover_get_sycl_queue(void** queue);
 
 /* One corner or both lie in arrays, of at most three axes, and the two types are the same. A box

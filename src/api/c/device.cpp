@@ -3,6 +3,7 @@
 
 #include "ops/sparse/sparse.hpp"
 #include "plan/host.hpp"
+#include "plan/patterns.hpp"
 #include "runtime/disk_cache.hpp"
 #include "runtime/thread_pool.hpp"
 #include "runtime/trace.hpp"
@@ -109,6 +110,16 @@ af_err flashover_to_device(af_array* out, af_array x, af_backend backend, int de
         return make_handle(ops::Sparse(matrix->format(), matrix->rows(), matrix->columns(),
                                        moved(matrix->values()), moved(matrix->row_indices()),
                                        moved(matrix->column_indices())));
+    });
+}
+
+af_err flashover_move_beside(af_array x, af_array other) {
+    return guard(__func__, [&] {
+        Array& moved = get(x);
+        runtime::Device& there = outline(other).device();
+        if (&moved.device() == &there) return;
+        const std::optional<Number> value = plan::known_constant(moved);
+        moved = value ? plan::constant(there, *value, moved.shape()) : plan::to_device(moved, there);
     });
 }
 

@@ -10,7 +10,7 @@ using namespace wrapping;
 
 namespace {
 
-array in_own_type(const array& x, double value) { return constant(value, dim4(1), x.type()); }
+array in_own_type(const array& x, double value) { return scalar_beside(x, value, x.type()); }
 array as_float(const array& x, double value) { return operand_beside(x, value); }
 
 bool fits(const array& x, double value) { return x.isfloating() || value == std::trunc(value); }
@@ -18,7 +18,7 @@ bool fits(const array& x, double value) { return x.isfloating() || value == std:
 /// A fraction is not cut down to fit an array of integers.
 array exactly(const array& x, double value) {
     return fits(x, value) ? in_own_type(x, value)
-                          : constant(value, dim4(1), isDoubleAvailable(-1) ? f64 : f32);
+                          : scalar_beside(x, value, isDoubleAvailable(-1) ? f64 : f32);
 }
 
 /// The whole part of a root of integers. A floating-point root can fall on either side of a whole

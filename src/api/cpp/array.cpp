@@ -52,7 +52,7 @@ array array::T() const { return transpose(*this); }
 array array::H() const { return transpose(*this, true); }
 int array::nonzeros() const { return count<int>(*this); }
 array array::operator-() const {
-    return isfloating() ? -0.0 - *this : constant(0, dim4(1), type()) - *this;
+    return isfloating() ? -0.0 - *this : scalar_beside(*this, 0, type()) - *this;
 }
 array array::operator!() const { return call(af_not, *this); }
 array array::operator~() const { return call(af_bitnot, *this); }
@@ -84,11 +84,11 @@ array Proxy::as(dtype type) const { return array(*this).as(type); }
     FORWARD(bool, is##name)
 
 #define DEFINE_FILL(unused, Scalar) \
-    array& array::operator=(const Scalar& value) { return *this = constant(value, dims(), type()); }
+    array& array::operator=(const Scalar& value) { return *this = beside(*this, constant(value, dims(), type())); }
 
 #define DEFINE_UPDATE_WITH(op, Scalar)                            \
     array& array::operator op##=(const Scalar& value) {           \
-        return *this = *this op constant(value, dim4(1), type()); \
+        return *this = *this op scalar_beside(*this, value, type()); \
     }
 #define DEFINE_UPDATE(op)                      \
     AF_FOR_EACH_SCALAR(DEFINE_UPDATE_WITH, op) \

@@ -212,12 +212,12 @@ Proxy Proxy::part(unsigned axis, int first, int last) const {
 
 #define DEFINE_FILL(unused, Scalar)                      \
     Proxy& Proxy::operator=(const Scalar& value) {       \
-        return *this = constant(value, dim4(1), type()); \
+        return *this = scalar_beside(*state_->whole, value, type()); \
     }
 
 #define DEFINE_UPDATE_WITH(op, Scalar)                                     \
     Proxy& Proxy::operator op##=(const Scalar& value) {                    \
-        state_->update(af::operator op, constant(value, dim4(1), type())); \
+        state_->update(af::operator op, scalar_beside(*state_->whole, value, type())); \
         return *this;                                                      \
     }
 #define DEFINE_UPDATE(op)                                                                      \

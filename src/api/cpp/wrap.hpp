@@ -3,6 +3,7 @@
 
 #include <af/array.h>
 #include <af/data.h>
+#include <flashover/devices.h>
 
 #include <string>
 
@@ -54,23 +55,34 @@ void call_for_two(Function function, array& first, array& second, const Argument
 /// A negative axis stands for the first that is longer than 1.
 int axis_or_default(const array& x, dim_t axis);
 
+/// What is made to go with `x` belongs on its device, which need not be the active one.
+inline array beside(const array& x, array made) {
+    check(flashover_move_beside(made.get(), x.get()));
+    return made;
+}
+
+template <typename Scalar>
+array scalar_beside(const array& x, const Scalar& value, dtype type) {
+    return beside(x, constant(value, dim4(1), type));
+}
+
 /// One value in the type that it takes as an operand beside `x`.
 template <typename Scalar>
 array operand_beside(const array& x, const Scalar& value) {
     const dtype type = x.type();
     const bool is_double = type == f64 || type == c64;
     if constexpr (std::is_same_v<Scalar, cfloat> || std::is_same_v<Scalar, cdouble>) {
-        return constant(value, dim4(1), is_double ? c64 : c32);
+        return scalar_beside(x, value, is_double ? c64 : c32);
     } else if constexpr (std::is_floating_point_v<Scalar>) {
-        return constant(value, dim4(1), x.isfloating() ? type : f32);
+        return scalar_beside(x, value, x.isfloating() ? type : f32);
     } else if constexpr (sizeof(Scalar) == 8) {
-        return constant(value, dim4(1),
+        return scalar_beside(x, value,
                         x.isfloating()             ? type
                         : std::is_signed_v<Scalar> ? s64
                                                    : u64);
     } else {
         using Host = std::conditional_t<std::is_same_v<Scalar, bool>, char, Scalar>;
-        return constant(value, dim4(1),
+        return scalar_beside(x, value,
                         x.isfloating() ? type : static_cast<dtype>(dtype_traits<Host>::af_type));
     }
 }
