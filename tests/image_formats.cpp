@@ -21,8 +21,8 @@ namespace {
 using Bytes = std::string;
 
 array decode(const Bytes& file) {
- offer_as_seed(file);
- return decodeImage(file.data(), file.size());
+    offer_as_seed(file);
+    return decodeImage(file.data(), file.size());
 }
 
 /// Compares in a file's order: channels, then columns, then rows.

@@ -190,6 +190,34 @@ TEST_P(Backends, AllocatedMemoryCanBeWrapped) {
     EXPECT_TRUE(refuses(AF_ERR_NO_MEM, {"memory"}, [] { allocV2(size_t{1} << 62); }));
 }
 
+TEST_P(Backends, AnArrayOverMemoryStaysThereWhateverItsStrides) {
+    void* memory = allocV2(32);
+    poke(memory, {0, 1, 2, 3, 4, 5, 6, 7});
+    {
+        array x = createStridedArray(memory, 0, dim4(2, 2, 2), dim4(1, 4, 2), f32, afDevice);
+        x.eval();
+        EXPECT_TRUE(holds(x, {0, 1, 4, 5, 2, 3, 6, 7}));
+        EXPECT_EQ(getStrides(x)[2], 2);
+        EXPECT_EQ(getRawPtr(x), memory);
+        const array flipped = flip(x, 0);
+        x(0, 1, 0) = -1;
+        EXPECT_EQ(peek(memory, 8), (std::vector<float>{0, 1, 2, 3, -1, 5, 6, 7}));
+        poke(memory, {7, 6, 5, 4, 3, 2, 1, 0});
+        EXPECT_TRUE(holds(sort(flat(x)) - flat(x), {-7, -5, -1, 1, -1, 1, 5, 7}));
+        EXPECT_TRUE(holds(flipped, {1, 0, 5, 4, 3, 2, 7, 6}));
+    }
+    freeV2(memory);
+}
+
+TEST_P(Backends, AFlipFromBeforeALockKeepsItsValues) {
+    array x = stored(range(3));
+    const array flipped = flip(x, 0);
+    x.lock();
+    poke(getRawPtr(x), {7, 8, 9});
+    EXPECT_TRUE(holds(flipped, {2, 1, 0}));
+    x.unlock();
+}
+
 TEST(Interop, TheHostsMemoryIsWrappedAtAnyAlignment) {
     setBackend(AF_BACKEND_CPU);
     constexpr int count = 9 << 20;  // enough for the stores that bypass the cache

@@ -56,7 +56,8 @@ void replace_file(const fs::path& path, std::string_view contents) {
         std::fwrite(contents.data(), 1, contents.size(), file.get()) == contents.size();
     // After a power cut, a new name can be found to have reached the disk before its contents.
     auto is_safe = [&] {
-        return !fs::exists(before) || (std::fflush(file.get()) == 0 && fdatasync(fileno(file.get())) == 0);
+        return !fs::exists(before) ||
+               (std::fflush(file.get()) == 0 && fdatasync(fileno(file.get())) == 0);
     };
     if (written && is_safe() && std::fclose(file.release()) == 0 &&
         std::rename(partial.c_str(), real.c_str()) == 0)

@@ -2,6 +2,7 @@
 
 #include "base/bounded_cache.hpp"
 #include "plan/collective.hpp"
+#include "plan/placement.hpp"
 #include "plan/plan.hpp"
 
 #include <algorithm>
@@ -32,17 +33,6 @@ struct KeyHash {
 auto& plans() {
     static auto* const cache = new BoundedCache<Key, std::shared_ptr<const Plan>, KeyHash>(1024);
     return *cache;
-}
-
-/// Whether strides ascend, as they do in any part of a dense array.
-bool is_plain(const Node& node) {
-    int64_t least = 1;
-    for (size_t axis = 0; axis < node.shape.size(); ++axis) {
-        if (node.shape[axis] == 1) continue;
-        if (node.operation.steps[axis] < least) return false;
-        least = node.operation.steps[axis] * (node.shape[axis] - 1) + 1;
-    }
-    return true;
 }
 
 bool is_wide(const Node& node) {
@@ -246,7 +236,8 @@ void store(std::span<const Array> arrays, bool even_if_stored) {
             for (; next != arrays.end() && !evaluation.is_full(); ++next) {
                 Node& node = *next->node();
                 if (&node.device == device && !next->is_empty() &&
-                    (even_if_stored || !node.is_stored() || !is_plain(node)))
+                    (even_if_stored || !node.is_stored() ||
+                     !(is_plain(node) || owns_exposed_memory(node))))
                     evaluation.want(node);
             }
             if (evaluation.has_work()) evaluation.run(lock);

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "plan/patterns.hpp"
+#include "plan/placement.hpp"
 #include "plan/views.hpp"
 
 namespace flashover::plan {
@@ -42,7 +43,8 @@ void set_exposed(Storage& storage, bool is_exposed) {
     for (Node& viewer : storage.viewers) viewer.is_exposed = is_exposed;
 }
 
-/// Moves the nodes that lazy arrays may be reading to a copy of the buffer. The array stays.
+/// Moves the nodes that lazy arrays may be reading to a copy of the buffer, with the flips and
+/// transposes that stand for lazy arrays. The array stays.
 void spare_readers(Array& array) {
     std::vector<std::shared_ptr<Node>> read;
     std::unique_lock lock(graph::mutex());
@@ -52,7 +54,8 @@ void spare_readers(Array& array) {
     {
         const std::lock_guard viewers_lock(storage->viewers_mutex);
         for (Node& viewer : storage->viewers) {
-            if (&viewer == array.node().get() ? !is_own_read : !viewer.was_read) continue;
+            if (&viewer == array.node().get() ? !is_own_read : !viewer.was_read && is_plain(viewer))
+                continue;
             if (auto alive = viewer.weak_from_this().lock()) read.push_back(std::move(alive));
         }
     }

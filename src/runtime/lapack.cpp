@@ -119,7 +119,7 @@ public:
         : job_(job),
           function_{lapacke()[fmt::format("LAPACKE_{}{}_work", letter_of(job.type),
                                           job.routine == Routine::Svd ? "gesdd" : job.name())]},
- work_(pool), reals_(pool), integers_(pool) {}
+          work_(pool), reals_(pool), integers_(pool) {}
 
     /// Returns the status.
     int run(const std::array<void*, 5>& at) {

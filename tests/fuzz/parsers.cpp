@@ -45,7 +45,8 @@ void try_image(const Pixels& pixels) {
     // TIFF holds any type, and reading every sample lets the sanitizer see them.
     if (size > 1 << 14 || pixels.channels == 2 || pixels.channels > 4) return;
     const bool is_bytes = pixels.type == DType::U8;
-    const Pixels again = is_bytes ? decode_bmp(encode_bmp(pixels)) : decode_tiff(encode_tiff(pixels));
+    const Pixels again =
+        is_bytes ? decode_bmp(encode_bmp(pixels)) : decode_tiff(encode_tiff(pixels));
     expect(again.row_bytes() == pixels.row_bytes() && again.height == pixels.height &&
            std::memcmp(again.row(0), pixels.row(0), size) == 0);
 }

@@ -119,7 +119,8 @@ af_err flashover_move_beside(af_array x, af_array other) {
         runtime::Device& there = outline(other).device();
         if (&moved.device() == &there) return;
         const std::optional<Number> value = plan::known_constant(moved);
-        moved = value ? plan::constant(there, *value, moved.shape()) : plan::to_device(moved, there);
+        moved =
+            value ? plan::constant(there, *value, moved.shape()) : plan::to_device(moved, there);
     });
 }
 

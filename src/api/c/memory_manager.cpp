@@ -83,9 +83,9 @@ public:
         void* memory = nullptr;
         dim_t length = bytes;
         with_room(device_, [&] {
-        check(call(manager->alloc, &memory, 0, 1, &length, 1), "alloc");
-        if (memory == nullptr)
-            fail(Cause::Memory, "the memory manager has no {} bytes to give", bytes);
+            check(call(manager->alloc, &memory, 0, 1, &length, 1), "alloc");
+            if (memory == nullptr)
+                fail(Cause::Memory, "the memory manager has no {} bytes to give", bytes);
         });
         if (device_.memory != runtime::Memory::Handles && manager->pool == device_pool &&
             reinterpret_cast<uintptr_t>(memory) % runtime::buffer_alignment != 0) {
@@ -257,7 +257,8 @@ af_err af_memory_manager_native_free(af_memory_manager handle, void* memory) {
 }
 
 af_err af_memory_manager_get_active_device_id(af_memory_manager handle, int* device) {
-    return give(__func__, device, [&] { return managers[handle], active_device().description.index; });
+    return give(__func__, device,
+                [&] { return managers[handle], active_device().description.index; });
 }
 
 af_err af_memory_manager_get_max_memory_size(af_memory_manager handle, size_t* bytes, int device) {

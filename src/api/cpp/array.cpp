@@ -83,11 +83,13 @@ array Proxy::as(dtype type) const { return array(*this).as(type); }
     bool array::is##name() const { return call(af_is_##name, *this); } \
     FORWARD(bool, is##name)
 
-#define DEFINE_FILL(unused, Scalar) \
-    array& array::operator=(const Scalar& value) { return *this = beside(*this, constant(value, dims(), type())); }
+#define DEFINE_FILL(unused, Scalar)                                    \
+    array& array::operator=(const Scalar& value) {                     \
+        return *this = beside(*this, constant(value, dims(), type())); \
+    }
 
-#define DEFINE_UPDATE_WITH(op, Scalar)                            \
-    array& array::operator op##=(const Scalar& value) {           \
+#define DEFINE_UPDATE_WITH(op, Scalar)                               \
+    array& array::operator op##=(const Scalar& value) {              \
         return *this = *this op scalar_beside(*this, value, type()); \
     }
 #define DEFINE_UPDATE(op)                      \

@@ -68,7 +68,8 @@ void Window::hist(const array& counts, double low, double high, const char* titl
 }
 
 void Window::surface(const array& heights, const char* title) {
-    surface(beside(heights, range(heights.dims(0))), beside(heights, range(heights.dims(1))), heights, title);
+    surface(beside(heights, range(heights.dims(0))), beside(heights, range(heights.dims(1))),
+            heights, title);
 }
 void Window::surface(const array& x, const array& y, const array& heights, const char* title) {
     inCell(title, af_draw_surface, x, y, heights);

@@ -210,15 +210,15 @@ Proxy Proxy::part(unsigned axis, int first, int last) const {
     const Proxy Class::several(int first, int last) const { return part(axis, first, last); }
 #define DEFINE_PARTS(...) DEFINE_PARTS_OF(array, __VA_ARGS__) DEFINE_PARTS_OF(Proxy, __VA_ARGS__)
 
-#define DEFINE_FILL(unused, Scalar)                      \
-    Proxy& Proxy::operator=(const Scalar& value) {       \
+#define DEFINE_FILL(unused, Scalar)                                  \
+    Proxy& Proxy::operator=(const Scalar& value) {                   \
         return *this = scalar_beside(*state_->whole, value, type()); \
     }
 
-#define DEFINE_UPDATE_WITH(op, Scalar)                                     \
-    Proxy& Proxy::operator op##=(const Scalar& value) {                    \
+#define DEFINE_UPDATE_WITH(op, Scalar)                                                 \
+    Proxy& Proxy::operator op##=(const Scalar& value) {                                \
         state_->update(af::operator op, scalar_beside(*state_->whole, value, type())); \
-        return *this;                                                      \
+        return *this;                                                                  \
     }
 #define DEFINE_UPDATE(op)                                                                      \
     AF_FOR_EACH_SCALAR(DEFINE_UPDATE_WITH, op)                                                 \

@@ -77,13 +77,13 @@ array operand_beside(const array& x, const Scalar& value) {
         return scalar_beside(x, value, x.isfloating() ? type : f32);
     } else if constexpr (sizeof(Scalar) == 8) {
         return scalar_beside(x, value,
-                        x.isfloating()             ? type
-                        : std::is_signed_v<Scalar> ? s64
-                                                   : u64);
+                             x.isfloating()             ? type
+                             : std::is_signed_v<Scalar> ? s64
+                                                        : u64);
     } else {
         using Host = std::conditional_t<std::is_same_v<Scalar, bool>, char, Scalar>;
-        return scalar_beside(x, value,
-                        x.isfloating() ? type : static_cast<dtype>(dtype_traits<Host>::af_type));
+        return scalar_beside(
+            x, value, x.isfloating() ? type : static_cast<dtype>(dtype_traits<Host>::af_type));
     }
 }
 

@@ -52,13 +52,13 @@ void Blas::multiply(const runtime::MatrixProduct& wanted) {
                        result = lend(product.result, product.rows, product.columns, Output);
     // It allocates padded copies of the matrices.
     with_room(device_, [&] {
-    check(type == DType::F32   ? run_gemm("CLBlastSgemmStridedBatched", product, queue, 1.0F)
-          : type == DType::F64 ? run_gemm("CLBlastDgemmStridedBatched", product, queue, 1.0)
-          : type == DType::C32
-              ? run_gemm("CLBlastCgemmStridedBatched", product, queue, cl_float2{{1, 0}})
-              : run_gemm("CLBlastZgemmStridedBatched", product, queue, cl_double2{{1, 0}}),
-          "multiply matrices with CLBlast");
-});
+        check(type == DType::F32   ? run_gemm("CLBlastSgemmStridedBatched", product, queue, 1.0F)
+              : type == DType::F64 ? run_gemm("CLBlastDgemmStridedBatched", product, queue, 1.0)
+              : type == DType::C32
+                  ? run_gemm("CLBlastCgemmStridedBatched", product, queue, cl_float2{{1, 0}})
+                  : run_gemm("CLBlastZgemmStridedBatched", product, queue, cl_double2{{1, 0}}),
+              "multiply matrices with CLBlast");
+    });
     result.publish();
 }
 

@@ -1,5 +1,5 @@
-// Any device with OpenCL 1.2. A driver may find room for a buffer only at its first use, so launches
-// and copies can run out of memory too.
+// Any device with OpenCL 1.2. A driver may find room for a buffer only at its first use, so
+// launches and copies can run out of memory too.
 #include "backends/backends.hpp"
 #include "backends/opencl/driver.hpp"
 #include "base/error.hpp"
@@ -25,8 +25,8 @@ struct LastQueue {
 
 class OpenClKernel final : public runtime::Executable {
 public:
-    OpenClKernel(runtime::Device& device, cl_command_queue queue, std::shared_ptr<_cl_kernel> compiled,
-                 const ir::Kernel& kernel)
+    OpenClKernel(runtime::Device& device, cl_command_queue queue,
+                 std::shared_ptr<_cl_kernel> compiled, const ir::Kernel& kernel)
         : device_(device), queue_(queue), kernel_(std::move(compiled)), threads_(kernel.threads),
           sizes_(opencl::parameter_sizes(kernel)) {}
 
@@ -38,9 +38,9 @@ public:
         last.queue = queue_;
         const size_t total = groups * threads_;
         with_room(device_, [&] {
-        check(
-            cl().launch(queue_, kernel_.get(), 1, nullptr, &total, &threads_, 0, nullptr, nullptr),
-            "launch a kernel");
+            check(cl().launch(queue_, kernel_.get(), 1, nullptr, &total, &threads_, 0, nullptr,
+                              nullptr),
+                  "launch a kernel");
         });
     }
 
@@ -115,11 +115,11 @@ public:
 
     void copy(const runtime::Transfer& transfer, bool waits) override {
         with_room(*this, [&] {
-        if (transfer.is_upload())
-            check(enqueue(cl().write, cl().write_box, transfer, waits), "copy to the device");
-        else
-            check(enqueue(cl().read, cl().read_box, transfer, waits), "copy to the host");
-});
+            if (transfer.is_upload())
+                check(enqueue(cl().write, cl().write_box, transfer, waits), "copy to the device");
+            else
+                check(enqueue(cl().read, cl().read_box, transfer, waits), "copy to the host");
+        });
     }
 
     runtime::Marker mark() override {
@@ -146,8 +146,8 @@ public:
     std::shared_ptr<runtime::Executable> load(const ir::Kernel& kernel,
                                               const std::string& source) override {
         start();
-        return std::make_shared<OpenClKernel>(*this, queue_, opencl::build(context_, device_, source),
-                                              kernel);
+        return std::make_shared<OpenClKernel>(*this, queue_,
+                                              opencl::build(context_, device_, source), kernel);
     }
 
 private:
@@ -189,10 +189,12 @@ private:
         std::call_once(started_, [&] {
             cl_int status = CL_SUCCESS;
             // Without a platform, which driver answers is up to the loader.
-            const std::array<cl_context_properties, 3> platform{CL_CONTEXT_PLATFORM,
+            const std::array<cl_context_properties, 3> platform{
+                CL_CONTEXT_PLATFORM,
                 static_cast<cl_context_properties>(opencl::info(device_, CL_DEVICE_PLATFORM)), 0};
             if (context_ == nullptr)
-                context_ = cl().create_context(platform.data(), 1, &device_, nullptr, nullptr, &status);
+                context_ =
+                    cl().create_context(platform.data(), 1, &device_, nullptr, nullptr, &status);
             check(status, "create a context");
             if (queue_ == nullptr) queue_ = cl().create_queue(context_, device_, 0, &status);
             check(status, "create a queue");

@@ -45,7 +45,8 @@ ArchiveFile::ArchiveFile(const std::string& path, bool appends)
                  0666)} {
     if (file_.number < 0) fail_to("open", errno);
     // Some file systems have no locks.
-    while (flock(file_.number, appends ? LOCK_EX : LOCK_SH) != 0 && errno == EINTR) {}
+    while (flock(file_.number, appends ? LOCK_EX : LOCK_SH) != 0 && errno == EINTR) {
+    }
     size_ = status().st_size;
     if (appends && size_ == 0) {
         write(header(0), 0);

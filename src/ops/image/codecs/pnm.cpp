@@ -26,10 +26,12 @@ uint32_t next_number(std::string_view& rest, bool is_one_digit = false) {
     const auto [end, error] =
         std::from_chars(rest.data(), rest.data() + (is_one_digit ? 1 : rest.size()), number);
     const size_t length = end - rest.data();
-    const std::string_view word = rest.substr(0, is_one_digit ? 1 : rest.find_first_of(" \t\n\v\f\r#"));
+    const std::string_view word =
+        rest.substr(0, is_one_digit ? 1 : rest.find_first_of(" \t\n\v\f\r#"));
     if (error != std::errc() || length != word.size()) {
         std::string shown(word.substr(0, 20));
-        std::ranges::replace_if(shown, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
+        std::ranges::replace_if(
+            shown, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
         fail(Cause::File, "it has '{}' where a whole number belongs", shown);
     }
     rest.remove_prefix(length);
