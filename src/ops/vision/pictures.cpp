@@ -5,6 +5,7 @@
 #include "ops/image/filters.hpp"
 #include "ops/reduce/reduce.hpp"
 #include "ops/shape/shape.hpp"
+#include "plan/evaluate.hpp"
 #include "plan/views.hpp"
 
 #include <cmath>
@@ -61,6 +62,8 @@ std::pair<Array, Array> slopes(const Array& image) {
 Array smooth_within(const Array& image, const Array& weights) {
     const Array taps = cast(weights, image.type());
     const Array down = plan::window(sum_of_products, image, flatten(taps), 1);
+    // A tile would be mostly halo, and compute that again for each of its neighbours.
+    if (taps.elements() > 32) plan::evaluate(down);
     return plan::window(sum_of_products, down, reshape(taps, {1, taps.elements()}), 2);
 }
 
