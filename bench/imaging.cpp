@@ -56,6 +56,7 @@ Runs filter_runs(const array& rgb, const array& gray) {
         {"median_3", [=] { eval(medfilt(gray, 3, 3)); }},
         {"median_5", [=] { eval(medfilt(gray, 5, 5)); }},
         {"median_15", [=] { eval(medfilt(gray, 15, 15)); }},
+        {"median_51", [=] { eval(medfilt(gray, 51, 51)); }},
         {"bilateral_7", [=] { eval(bilateral(gray, 2, type == u8 ? 25.5F : 0.1F).as(type)); }},
         {"mean_shift", [=] { eval(meanShift(rgb, 2, 25, 5, true)); }},
         {"diffusion", [=] { eval(anisotropicDiffusion(rgb, 0.1F, 1, 3).as(type)); }},

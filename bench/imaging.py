@@ -68,6 +68,7 @@ def filter_runs(rgb: Any, gray: Any) -> dict[str, Run]:
     if is_bytes:
         runs |= {
             "median_15": lambda: cv2.medianBlur(gray, 15),
+            "median_51": lambda: cv2.medianBlur(gray, 51),
             "mean_shift": lambda: cv2.pyrMeanShiftFiltering(rgb, 3, 25, maxLevel=0),
             "diffusion": lambda: vars(cv2)["ximgproc"].anisotropicDiffusion(rgb, 0.1, 0.1, 3),
         }

@@ -145,6 +145,21 @@ TEST_P(Backends, MediansOfLargeWindows) {
     }
 }
 
+TEST_P(Backends, MediansOfBytesInLargeWindows) {
+    SKIP_ON_SLOW_BACKENDS();
+    const std::vector<Case> cases{{u8, {21, 71, 2}, {19, 15}, AF_PAD_SYM},
+                                  {s8, {9, 64}, {2, 130}, AF_PAD_CLAMP_TO_EDGE},
+                                  {u8, {1, 65}, {257, 257}, AF_PAD_CLAMP_TO_EDGE}};
+    for (const auto& [type, dims, window, border] : cases) {
+        const Table image(dims, type, [&, type = type](const Place&) {
+            return static_cast<double>(between(random, 0, 255) - (type == s8 ? 128 : 0));
+        });
+        EXPECT_TRUE(matches(medfilt2(image.upload(), window[0], window[1], border),
+                            medians(image, window[0], window[1], border)))
+            << window;
+    }
+}
+
 TEST_P(Backends, MediansOfSignals) {
     const array x(dim4(5), {5.0F, NAN, 1.0F, 9.0F, 2.0F});
     EXPECT_TRUE(holds(medfilt1(x), {5, 5, 9, 2, 2}));

@@ -1,8 +1,10 @@
 // Small windows go through a network. Middling ones find the median a bit at a time, by counting in
-// vectors. Large ones sort each tile once, and follow the median as the window slides.
+// vectors. Large ones slide histograms of bytes, or else sort each tile once and follow the median
+// as the window slides.
 #include "ops/image/median.hpp"
 
 #include "ops/elementwise/elementwise.hpp"
+#include "ops/image/median_histograms.hpp"
 #include "ops/image/median_network.hpp"
 #include "ops/image/pixel_keys.hpp"
 #include "ops/reduce/reduce.hpp"
@@ -19,7 +21,7 @@ namespace {
 using ir::Element;
 using ir::Value;
 
-enum class Method { Network, Counting, Sorting };
+enum class Method { Network, Counting, Histograms, Sorting };
 
 Method choose_method(const Array& image, int64_t taps) {
     // A thread of a group has few registers and many pixels to write out. It also counts far more
@@ -27,6 +29,8 @@ Method choose_method(const Array& image, int64_t taps) {
     const bool has_groups = image.device().target.has_thread_groups;
     if (taps <= (has_groups ? largest_network / 2 : largest_network)) return Method::Network;
     const int64_t bytes = size_of(image.type()), comparisons = 8 * bytes * taps;
+    // In a narrow image, the histograms would take far more memory than it does.
+    if (!has_groups && bytes == 1 && taps > 255 && image.extent(1) >= 64) return Method::Histograms;
     const bool counts =
         has_groups ? comparisons <= 40'000 : comparisons * std::max<int64_t>(bytes, 2) <= 12'000;
     return counts ? Method::Counting : Method::Sorting;
@@ -160,6 +164,7 @@ std::array<Array, 2> find_middles(const Array& image, const Shape& window, Edge 
     keys.padded = pixel_keys(keys.padded, Order::Ascending);
     const Method method = choose_method(image, taps);
     if (method == Method::Network) return middles_by_network(keys, window);
+    if (method == Method::Histograms) return middles_by_histograms(keys.padded, window);
     if (method == Method::Counting) {
         plan::evaluate(keys.padded);
         return both([&](int64_t rank) { return rank_by_counting(keys, taps, rank); });
