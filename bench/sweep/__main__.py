@@ -9,6 +9,7 @@ import contextlib
 import csv
 import ctypes
 import fnmatch
+import functools
 import itertools
 import os
 import re
@@ -86,7 +87,7 @@ def measure(
     options: argparse.Namespace, operations: list[Operation], done: set[tuple[str, ...]]
 ) -> Iterator[Result]:
     counts = {"small": 100, "medium": 100_000, "large": options.large}
-    native = Native(options.build, operations, options.interfaces)
+    native = functools.cache(lambda: Native(options.build, operations, options.interfaces))
     cases = itertools.product(options.sizes, options.types, options.shapes, operations)
     for size, type, shape, operation in cases:
         case = operation.name, size, type, shape
@@ -110,7 +111,9 @@ def measure(
             try:
                 is_python = face == "python"
                 timer = (
-                    python_timer(text, inputs) if is_python else native.timer(text, setting, inputs)
+                    python_timer(text, inputs)
+                    if is_python
+                    else native().timer(text, setting, inputs)
                 )
                 ours = microseconds(timer, options.seconds, patience=2)
             except Refused:
