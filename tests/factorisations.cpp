@@ -83,6 +83,11 @@ array packed(void (*factorise)(array&, array&, const array&), const array& x) {
 
 void packed_lu(array& factors, array& pivot, const array& x) { lu(factors, pivot, x); }
 
+/// A heavy diagonal makes the triangle that it reads positive definite.
+void heavy_cholesky(array& factor, array&, const array& x) {
+    EXPECT_EQ(cholesky(factor, x + 1000 * identity(x.dims())), 0);
+}
+
 }  // namespace
 
 /// Runs the statement after it for a sample of types and of `shapes`.
@@ -103,6 +108,8 @@ TEST_P(Backends, FactorsOfAViewEqualThoseOfItsCopy) {
         {square_and_sides, [](const Arrays& x) { return inverse(x[0]); }},
         {square_and_sides, [](const Arrays& x) { return eigenvalues(x[0]); }},
         {square_and_sides, [](const Arrays& x) { return eigenvaluesSymmetric(x[0]); }},
+        {square_and_sides, [](const Arrays& x) { return packed(heavy_cholesky, x[0]); }},
+        {one_matrix, [](const Arrays& x) { return pinverse(x[0]); }},
         {one_matrix, [](const Arrays& x) { return packed(packed_lu, x[0]); }},
         {one_matrix, [](const Arrays& x) { return packed(qr, x[0]); }},
         {one_matrix, [](const Arrays& x) { return singularValues(x[0]); }}};

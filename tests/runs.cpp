@@ -21,10 +21,10 @@ std::set<double> set_of(const Table& x) {
     return values;
 }
 
-array sums_by_thirds(const array& x) {
-    array keys, sums;
-    sumByKey(keys, sums, range(dim4(x.dims(1)), 0, s32) / 3, x, 1);
-    return sums;
+array by_thirds(void (*reduce)(array&, array&, const array&, const array&, int), const array& x) {
+    array keys, results;
+    reduce(keys, results, range(dim4(x.dims(1)), 0, s32) / 3, x, 1);
+    return results;
 }
 
 array ragged_places(const array& x) {
@@ -160,5 +160,9 @@ TEST_P(Backends, RaggedMaximaLookOnlyAtTheStartOfEachLine) {
 COSTLY_PROPERTY(SetUnion, setUnion(x[0], x[1]), .types = real_types, .shapes = two_small)
 COSTLY_PROPERTY(SetIntersect, setIntersect(x[0], x[1]), .types = real_types, .sums = true,
                 .shapes = two_small)
-COSTLY_PROPERTY(SumByKey, sums_by_thirds(x[0]), .sums = true, .shapes = two_small)
+COSTLY_PROPERTY(SetUnique, setUnique(x[0]), .types = real_types, .shapes = two_small)
+COSTLY_PROPERTY(SumByKey, by_thirds(sumByKey, x[0]), .sums = true, .shapes = two_small)
+COSTLY_PROPERTY(MaxByKey, by_thirds(maxByKey, x[0]), .types = real_types, .sums = true,
+                .shapes = two_small)
+COSTLY_PROPERTY(CountByKey, by_thirds(countByKey, x[0]), .shapes = two_small)
 COSTLY_PROPERTY(RaggedMax, ragged_places(x[0]), .types = real_types, .shapes = two_small)

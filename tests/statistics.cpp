@@ -158,6 +158,8 @@ TEST_P(Backends, MomentsOfTooLittleAreNanAndBadShapesAreRefused) {
 
 COSTLY_PROPERTY(Variance, var(x[0], AF_VARIANCE_SAMPLE, 0), .types = {f32, c32, f64, s16, f16},
                 .sums = true, .shapes = exact_shapes)
+COSTLY_PROPERTY(Deviation, stdev(x[0], AF_VARIANCE_SAMPLE, 0), .types = {f32, f64, s16}, .ulps = 3,
+                .sums = true, .shapes = exact_shapes)
 COSTLY_PROPERTY(WeightedMean, mean(x[0], x[1] * x[1] + 1, 1), .types = {f32, f64, s32},
                 .sums = true, .shapes = exact_shapes)
 COSTLY_PROPERTY(Covariance, cov(x[0], x[1]), .types = {f32, f64, s32}, .sums = true,
