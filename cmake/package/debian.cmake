@@ -23,7 +23,7 @@ if(EXISTS "${build}/flashover/window.so")
   packages_linked_by("${build}/flashover/window.so" linked)
   string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", ${linked}")
 endif()
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ocl-icd-libopencl1")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ocl-icd-libopencl1, libclblast1")
 
 # These install the same file names.
 set(CPACK_DEBIAN_PACKAGE_CONFLICTS "arrayfire, libarrayfire-dev")

@@ -18,7 +18,7 @@ target_link_options(flashover_vkfft PRIVATE -Wl,--no-undefined)
 set_target_properties(flashover_vkfft PROPERTIES
   PREFIX "" OUTPUT_NAME vkfft LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/flashover)
 install(TARGETS flashover_vkfft LIBRARY DESTINATION lib/flashover)
-if(TARGET tests)
+if(FLASHOVER_DEVELOP)
   add_dependencies(tests flashover_vkfft)
   add_dependencies(workloads flashover_vkfft)
 endif()
