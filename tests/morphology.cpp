@@ -151,6 +151,7 @@ TEST_P(Backends, MediansOfBytesInLargeWindows) {
                                   {s8, {9, 64}, {2, 130}, AF_PAD_CLAMP_TO_EDGE},
                                   {u8, {1, 65}, {257, 257}, AF_PAD_CLAMP_TO_EDGE}};
     for (const auto& [type, dims, window, border] : cases) {
+        if (window.elements() > 1000 && !is_full_run()) continue;
         const Table image(dims, type, [&, type = type](const Place&) {
             return static_cast<double>(between(random, 0, 255) - (type == s8 ? 128 : 0));
         });

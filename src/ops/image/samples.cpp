@@ -4,6 +4,7 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/shape/shape.hpp"
 #include "plan/evaluate.hpp"
+#include "plan/exposure.hpp"
 #include "plan/host.hpp"
 #include "plan/views.hpp"
 
@@ -94,7 +95,13 @@ Pixels to_pixels(const Array& image) {
     Pixels pixels{columns, rows, static_cast<int>(channels), image.type()};
     pixels.allocate();
     const Array mixed = plan::stored(with_channels_moved(image, {rows, columns, channels}));
-    plan::to_host(transpose(reshape(mixed, {rows, channels * columns})), pixels.row(0));
+    const auto lines =
+        std::make_shared<Array>(transpose(reshape(mixed, {rows, channels * columns})));
+    // Memory that the host can read is lent, which saves a copy into fresh pages.
+    if (image.device().memory == runtime::Memory::Host)
+        pixels.bytes = {lines, static_cast<unsigned char*>(plan::expose_alone(*lines))};
+    else
+        plan::to_host(*lines, pixels.row(0));
     return pixels;
 }
 
