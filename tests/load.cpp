@@ -1,5 +1,5 @@
 // Memory stays flat under a mixed load. FLASHOVER_TEST_LOAD_SECONDS=600 asks for the long form, in
-// which every round brings new shapes and a new kernel, so that the caches fill and must forget.
+// which every round brings new shapes and new kernels, so that the caches fill and must forget.
 #include "api/c/boundary.hpp"
 #include "harness/values.hpp"
 #include "runtime/trace.hpp"
@@ -16,14 +16,19 @@ using namespace harness;
 
 namespace {
 
-/// The bits of `variety` choose the shapes, and the operations of one kernel.
+/// The digits of `number` choose the operations, so each number is another kernel.
+array chain(array x, uint64_t number) {
+    for (; number > 0; number /= 3) x = number % 3 == 0 ? x * x : number % 3 == 1 ? 1 - x : sqrt(x);
+    return stored(x);
+}
+
+/// `variety` chooses the shapes and eight kernels.
 void run_round(uint64_t variety) {
     const dim_t rows = 20 + variety % 53, columns = 20 + variety / 53 % 47;
     setSeed(variety);
-    array x = randu(rows, columns);
-    for (uint64_t bits = variety; bits > 0; bits /= 3)
-        x = bits % 3 == 0 ? x * x : bits % 3 == 1 ? 1 - x : sqrt(x);
-    x.eval();
+    array x;
+    for (int kernel = 0; kernel < 8; ++kernel)
+        x = chain(stored(randu(rows, columns)), 8 * variety + kernel);
 
     const array weights = exp(x - max(x, 0));
     EXPECT_NEAR(sum<float>(weights / sum(weights, 0)), columns, 0.01);
@@ -63,7 +68,7 @@ TEST_P(Backends, RepeatedWorkTakesNoMoreMemory) {
     if (GetParam() != "cpu" && !flashover::api::active_device().description.is_accelerator)
         GTEST_SKIP() << "too slow to compile or interpret";
     auto after = [](int rounds) {
-        for (int round = 0; round < rounds; ++round) run_round(100 + round % 2);
+        for (int round = 0; round < rounds; ++round) run_round(round % 2);
         af::sync();
         return std::pair(flashover::api::active_device().allocator.usage(), heap_bytes());
     };
@@ -83,6 +88,8 @@ TEST_P(Backends, EverChangingWorkLevelsOff) {
     using Clock = std::chrono::steady_clock;
     std::array<int64_t, 10> peaks{};
     uint64_t round = 0;
+    for (const Meter meter; meter.kernels() < 2500;)
+        run_round(++round);  // until the caches are full
     for (int64_t& peak : peaks) {
         const auto until = Clock::now() + std::chrono::milliseconds(100) * std::stoi(seconds);
         do {
@@ -92,5 +99,5 @@ TEST_P(Backends, EverChangingWorkLevelsOff) {
         fmt::print("{} rounds: at most {} MiB resident, and {} MiB now on the heap\n", round,
                    peak >> 20, heap_bytes() >> 20);
     }
-    EXPECT_LT(std::max(peaks[8], peaks[9]), std::max(peaks[4], peaks[5]) * 21 / 20);
+    EXPECT_LT(std::max(peaks[8], peaks[9]), std::max(peaks[2], peaks[3]) * 21 / 20);
 }

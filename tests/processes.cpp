@@ -66,7 +66,7 @@ TEST(Fork, BothSidesKeepComputingOnTheCpu) {
 }
 
 TEST_P(Backends, ADriverRefusesAForkedChild) {
-    if (GetParam() != "cuda" && GetParam() != "oneapi") GTEST_SKIP() << "it has no such check";
+    if (GetParam() == "cpu" || GetParam() == "simulated_gpu") GTEST_SKIP() << "it has no driver";
     const array x = stored(range(10));
     Child child([&] {
         EXPECT_TRUE(refuses(AF_ERR_DRIVER, {"fork"}, [&] { x.scalar<float>(); }));

@@ -79,7 +79,7 @@ TEST_P(Backends, HugeFolds) {
         EXPECT_EQ(sum<unsigned long long>(x.as(u64)), dims.elements() + 2);
         for (const int axis : {0, 1}) {
             const array last = range(dim4(dims[1 - axis]), 0, u32) == dims[1 - axis] - 1;
-            EXPECT_AGREES(flat(sum(x, axis)), dims[axis] + 2 * last);
+            EXPECT_AGREES(flat(sum(x, axis)), (dims[axis] + 2 * last).as(u32));
         }
     });
 }

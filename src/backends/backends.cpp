@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <list>
 
 namespace flashover::backends {
 namespace {
@@ -13,11 +14,11 @@ namespace {
 struct Found {
     std::atomic<const Devices*> devices{nullptr};
     std::string problem = "it has no devices";
+    std::list<Devices> versions;  // another thread may still be reading an earlier one
 
-    /// The earlier list is never freed, because another thread may be reading it.
     void publish(Devices list) {
         for (int index = 0; runtime::Device * device : list) device->description.index = index++;
-        devices = new Devices(std::move(list));
+        devices = &versions.emplace_back(std::move(list));
     }
 };
 

@@ -169,3 +169,8 @@ Meter::Meter() {
 }
 
 }  // namespace harness
+
+/// PoCL never frees its compiler's passes.
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
+    return "leak:libpocl";
+}

@@ -20,7 +20,13 @@ using opencl::cl;
 /// meanwhile. A thread's destructors run before those of any static.
 struct LastQueue {
     cl_command_queue queue = nullptr;
-    ~LastQueue() { cl().finish(queue); }
+    ~LastQueue() {
+        try {
+            cl().finish(queue);
+        } catch (const Error&) {
+            return;  // in a forked child, the queue is the parent's
+        }
+    }
 };
 
 class OpenClKernel final : public runtime::Executable {
