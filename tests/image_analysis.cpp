@@ -42,6 +42,12 @@ TEST_P(Backends, SummedAreasWidenSmallIntegers) {
     }
 }
 
+TEST_P(Backends, SummedAreasOfFloatsRoundAsTwoScansDo) {
+    SKIP_ON_SLOW_BACKENDS();
+    const array image = Table::random(random, dim4(53, 67), f32).upload();
+    EXPECT_TRUE(same(sat(image), accum(accum(image, 0), 1)));
+}
+
 TEST_P(Backends, ANaNSpoilsOnlyTheAreasThatHoldIt) {
     SKIP_ON_SLOW_BACKENDS();
     for (int column = 0; column < 10; ++column) {

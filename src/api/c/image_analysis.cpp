@@ -6,6 +6,7 @@
 #include "ops/image/regions.hpp"
 #include "ops/image/segmentation.hpp"
 #include "plan/host.hpp"
+#include "ops/scan/scan.hpp"
 
 #include <af/image.h>
 
@@ -33,6 +34,8 @@ af_err af_hist_equal(af_array* out, af_array image, af_array histogram) {
 af_err af_sat(af_array* out, af_array image) {
     return give(__func__, out, [&] {
         const Array& x = get(image);
+        // Programs count on its rounding as accum does, along axis 0 and then axis 1.
+        if (is_floating(x.type()) && !x.is_empty()) return ops::scan(ops::scan(widened(x), 0), 1);
         return ops::summed_areas(x, x.type() == DType::B8 ? DType::S32 : widened(x).type());
     });
 }
