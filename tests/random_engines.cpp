@@ -62,6 +62,13 @@ TEST_P(Backends, TheMersenneEngineIsTheStandardOne) {
     randu(9999, u64, engine);
     // The C++ standard gives the 10,000th value of mt19937_64 from this seed.
     EXPECT_EQ(randu(1, u64, engine).scalar<unsigned long long>(), 9981545732273789042ULL);
+
+    // Long enough to be drawn in several pieces.
+    engine.setSeed(7);
+    std::vector<uint64_t> expected(300001), found(expected.size());
+    std::ranges::generate(expected, std::mt19937_64(7));
+    randu(std::ssize(found), u64, engine).host(found.data());
+    EXPECT_TRUE(found == expected);
 }
 
 TEST_P(Backends, EveryEngineHasTheRightMoments) {

@@ -5,8 +5,8 @@
 #include "ops/image/measures.hpp"
 #include "ops/image/regions.hpp"
 #include "ops/image/segmentation.hpp"
-#include "plan/host.hpp"
 #include "ops/scan/scan.hpp"
+#include "plan/host.hpp"
 
 #include <af/image.h>
 

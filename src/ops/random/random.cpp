@@ -9,11 +9,13 @@
 #include "ir/maths.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/shape/shape.hpp"
+#include "plan/collective.hpp"
 #include "plan/host.hpp"
+
+#include <boost/random/mersenne_twister.hpp>
 
 #include <bit>
 #include <numbers>
-#include <random>
 
 namespace flashover::ops {
 namespace {
@@ -155,8 +157,9 @@ Array from_threefry(const Array& key, uint64_t counter, DType type, const Shape&
 
 }  // namespace
 
-struct RandomEngine::Twister : std::mt19937_64 {
-    using std::mt19937_64::mt19937_64;
+/// The standard's stream. GCC's own engine branches on a random bit for every word.
+struct RandomEngine::Twister : boost::random::mt19937_64 {
+    explicit Twister(uint64_t seed) : boost::random::mt19937_64(seed) {}
 };
 
 uint64_t RandomEngine::seed() {
@@ -172,12 +175,19 @@ void RandomEngine::set_seed(uint64_t seed) {
 }
 
 Array RandomEngine::twisted_bits(runtime::Device& device, DType type, const Shape& shape) {
-    std::vector<uint64_t> words(divide_up(elements(shape) * size_of(type), 8));
-    std::unique_lock lock(mutex_);
+    // In pieces that stay in cache, so that the host never holds the whole.
+    const int64_t count = elements(shape), piece = (1 << 20) / size_of(type);
+    const Array bits = plan::allocate(device, type, {count});
+    std::vector<uint64_t> words;
+    const std::lock_guard lock(mutex_);
     if (!twister_) twister_ = std::make_shared<Twister>(seed_);
-    std::ranges::generate(words, std::ref(*twister_));
-    lock.unlock();
-    return plan::from_host(device, type, shape, words.data());
+    for (int64_t first = 0; first < count; first += piece) {
+        const int64_t length = std::min(piece, count - first);
+        words.resize(divide_up(length * size_of(type), 8));
+        std::ranges::generate(words, std::ref(*twister_));
+        plan::overwrite(bits, {{length}, {0}, {1}, {first}}, words.data(), {1});
+    }
+    return plan::reshape(bits, shape);
 }
 
 Array RandomEngine::draw(bool is_normal, Generator generator, runtime::Device& device, DType type,
