@@ -18,8 +18,9 @@ constinit std::atomic<int> node_limit = widest_node_limit;
 
 int64_t most_nodes() { return std::min(node_limit.load(relaxed), widest_node_limit); }
 
-/// Buffers that only the graph keeps alive may come to this much, or twice the largest of them.
-constexpr int64_t spare_bytes = int64_t{64} << 20;
+/// Buffers that only the graph keeps alive may come to twice the largest of them, or to sixteen
+/// times that, within these limits. Fusing more would save little, and outgrow the cache.
+constexpr int64_t least_spare_bytes = int64_t{8} << 20, spare_bytes = int64_t{64} << 20;
 
 /// Keeping a smaller buffer alive, or copying it, costs too little to track its readers.
 constexpr int64_t summarised_bytes = 1 << 18;
@@ -31,7 +32,8 @@ struct Weight {
     int64_t largest = 0;
 
     bool is_too_heavy() const {
-        return nodes > most_nodes() || pinned > std::max(spare_bytes, 2 * largest);
+        const int64_t spare = std::clamp(16 * largest, least_spare_bytes, spare_bytes);
+        return nodes > most_nodes() || pinned > std::max(spare, 2 * largest);
     }
 };
 
@@ -190,7 +192,7 @@ void limit_pending(const Array& array, const Operands& operands) {
         }))
         for (const Array& summary : summaries().add(array.node())) evaluate(summary);
     if (node.pending_nodes.load(relaxed) <= most_nodes() &&
-        node.pending_bytes.load(relaxed) <= spare_bytes)
+        node.pending_bytes.load(relaxed) <= least_spare_bytes)
         return;
     // The bounds count shared nodes many times, so find the truth.
     static constinit Weighed latest;

@@ -154,23 +154,27 @@ Placed Blocks::rank(const Array& queries, const Array& train, Array blocks) cons
     if (!is_few) blocks = sort(blocks, 0);  // so that ties go to the lowest
     const Array length = like(blocks, length_), last = like(blocks, search_.points() - 1);
     const Array within = cast(index_along(train.device(), {1, length_, 1, 1}, 1), DType::U32);
-    const Array place = add(multiply(reshape(blocks, {1, 1, chosen_, count}), length), within);
+    // Made afresh each time, since what is evaluated twice gets stored.
+    auto places = [&] {
+        return add(multiply(reshape(blocks, {1, 1, chosen_, count}), length), within);
+    };
+    const Array place = places();
     const Array inside = minimum(place, last);
     const Array points = plan::gather(reshape(train, {depth, train.extent(1), 1, 1}), {1}, {inside},
                                       {depth, length_, chosen_, count});
     const Array all = distance(reshape(queries, {depth, 1, 1, count}), points, search_.metric);
     const Array real = select(less_equal(place, last), all, farthest(all));
     const Shape lines{length_ * chosen_, count};
-    plan::evaluate(std::array{real, place});
+    plan::evaluate(real);
     if (is_few)
-        return top_few(reshape(real, lines), reshape(place, lines), search_.count, 0,
+        return top_few(reshape(real, lines), reshape(places(), lines), search_.count, 0,
                        Order::Ascending);
     const Placed best = top(reshape(real, lines), search_.count, 0, Order::Ascending);
-    return {best.values, take_along(reshape(place, lines), best.places, 0)};
+    return {best.values, take_along(reshape(places(), lines), best.places, 0)};
 }
 
 Placed Blocks::each_batch(const std::function<Placed(const Array&)>& find) const {
-    return in_batches(search_, count_ + 2 * chosen_ * length_, panel_, find);
+    return in_batches(search_, count_ + chosen_ * length_, panel_, find);
 }
 
 }  // namespace flashover::ops::neighbours

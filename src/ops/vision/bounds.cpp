@@ -138,7 +138,7 @@ Placed search_until_proven(Search search, bool in_halves) {
             for (int part = 0; part < 2; ++part)
                 task.output(part).set({row, column}, task.input(part)({row, task.index(1)}));
         }};
-    if (in_halves) search.share_for_stages += 0.55;
+    if (in_halves) search.share_for_stages = 1.25 - 8 / static_cast<double>(search.depth());
     // Spare blocks settle nearly every close call.
     const int64_t chosen = search.count + (in_halves ? 4 : 1);
     const Blocks blocks(search, chosen);
