@@ -45,6 +45,18 @@ target_link_libraries(flashover_objects PUBLIC
   Boost::headers fmt::fmt JPEG::JPEG PNG::PNG Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})
 target_precompile_headers(flashover_objects PRIVATE cmake/common.hpp)
 
+# Cached kernels are keyed on all the code that turns one into a binary.
+file(GLOB printers src/emit/* src/ir/kernel.* src/ir/meaning.* src/backends/cpu/assembler.cpp
+  src/backends/cpu/device.cpp src/backends/cuda/toolkit.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${printers})
+set(printers_hash "")
+foreach(path IN LISTS printers)
+  file(SHA1 ${path} own_hash)
+  string(SHA1 printers_hash "${printers_hash}${own_hash}")
+endforeach()
+set_source_files_properties(src/runtime/kernel_cache.cpp PROPERTIES
+  COMPILE_DEFINITIONS FLASHOVER_PRINTERS="${printers_hash}")
+
 add_library(af SHARED)
 target_link_libraries(af PRIVATE flashover_objects)
 target_include_directories(af PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

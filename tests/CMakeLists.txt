@@ -31,6 +31,13 @@ function(add_backend_test backend)
   set_tests_properties(${backend} PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 tests")
 endfunction()
 
+# A backend that compiles slowly skips the costly tests, but for this longer run.
+function(add_every_test backend)
+  add_test_group(${backend}_every */${backend} LONG UNDER env FLASHOVER_TEST_EVERY=1)
+  set_tests_properties(${backend}_every PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 tests")
+endfunction()
+
+add_every_test(opencl)
 foreach(backend opencl simulated_gpu cpu cuda)
   add_backend_test(${backend})
 endforeach()

@@ -6,8 +6,8 @@
 
 #define SKIP_ON_SLOW_BACKENDS()                                                               \
     if (GetParam() != "cpu" && !flashover::api::active_device().description.is_accelerator && \
-        !harness::is_full_run())                                                              \
-    GTEST_SKIP() << "on this backend, only a full run has time for it"
+        !harness::runs_every_test())                                                          \
+    GTEST_SKIP() << "on this backend, only a longer run has time for it"
 
 #define COSTLY_PROPERTY(name, result, ...)                                                   \
     TEST_P(Backends, Property##name) {                                                       \

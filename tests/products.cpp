@@ -63,7 +63,7 @@ TEST_P(Backends, ProductsOfSignedBytesDoNotWrap) {
 
 TEST_P(Backends, ProductsThroughClblast) {
     if (GetParam() != "opencl" && GetParam() != "oneapi") GTEST_SKIP() << "CLBlast needs OpenCL";
-    if (!has_time()) GTEST_SKIP() << "CLBlast is slow to start here, so only a full run has it";
+    if (!has_time()) GTEST_SKIP() << "CLBlast is slow to start here, so only a longer run has it";
     flashover::runtime::Device& device = flashover::api::active_device();
     flashover::backends::opencl::Blas blas(device);
     if (!blas.multiplies(flashover::DType::F32, 1)) GTEST_SKIP() << "CLBlast is not installed";

@@ -125,7 +125,8 @@ TEST_P(Backends, ThreadsExtendOneLongGraph) {
 }
 
 TEST_P(Backends, ThreadsShareASparseMatrix) {
-    if (GetParam() == "opencl" && !is_full_run()) GTEST_SKIP() << "its kernels are slow to compile";
+    if (GetParam() == "opencl" && !runs_every_test())
+        GTEST_SKIP() << "its kernels are slow to compile";
     array matrix;
     race(
         4, [&] { matrix = sparse(identity(rows, rows) * 2); },

@@ -6,8 +6,10 @@ endif()
 
 if(FLASHOVER_DEVELOP)
   add_backend_test(oneapi)
+  add_every_test(oneapi)
   if(EXISTS "${FLASHOVER_ONEAPI_ROOT}/vendors")
-    set_property(TEST oneapi APPEND PROPERTY ENVIRONMENT "OCL_ICD_VENDORS=${FLASHOVER_ONEAPI_ROOT}/vendors")
+    set_property(TEST oneapi oneapi_every APPEND PROPERTY
+      ENVIRONMENT "OCL_ICD_VENDORS=${FLASHOVER_ONEAPI_ROOT}/vendors")
   endif()
 endif()
 

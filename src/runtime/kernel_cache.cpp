@@ -18,14 +18,18 @@ std::shared_ptr<Executable> KernelCache::build(const ir::Kernel& kernel) {
     const CompilerUse use;
     const auto start = std::chrono::steady_clock::now();
     if (tracing().ir) report(to_string(kernel));
-    verify(kernel);
-    const std::string source = device_.source(kernel), compiler = device_.compiler();
-    report_source(source);
-
-    const std::string key = compiler + '\n' + source;
+    // Printing a kernel takes longer than loading it, so the key names the printer instead.
+    const std::string compiler = device_.compiler(),
+                      key = compiler + " " FLASHOVER_PRINTERS "\n" + kernel.identity();
     std::optional<std::string> binary = compiler.empty() ? std::nullopt : read_cached(key);
     const bool was_cached = binary.has_value();
-    if (!binary) {
+    std::string source;
+    if (!was_cached || tracing().source || !environment("AF_JIT_KERNEL_TRACE").empty()) {
+        verify(kernel);
+        source = device_.source(kernel);
+        report_source(source);
+    }
+    if (!was_cached) {
         binary = device_.compile(source);
         ++counters().compilations;
         if (!compiler.empty()) write_cached(key, *binary);

@@ -112,6 +112,10 @@ void narrow(Target& target) {
 
 bool is_full_run() { return !runtime::environment("FLASHOVER_TEST_FULL").empty(); }
 
+bool runs_every_test() {
+    return is_full_run() || !runtime::environment("FLASHOVER_TEST_EVERY").empty();
+}
+
 runtime::Device& interpreter_for(const Target& target) {
     static auto* const devices = new std::vector<InterpretingDevice*>;
     for (InterpretingDevice* device : *devices)

@@ -33,6 +33,9 @@ private:
 
 bool is_full_run();
 
+/// Whether slow backends take the costly tests too, though perhaps only a sample of their cases.
+bool runs_every_test();
+
 /// A device that interprets what would be compiled for `target`.
 flashover::runtime::Device& interpreter_for(const flashover::Target& target);
 

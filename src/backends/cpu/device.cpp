@@ -1,23 +1,21 @@
 // The host's cores. A launch has finished by the time it returns.
 #include "backends/backends.hpp"
 #include "backends/cpu/assembler.hpp"
-#include "base/layout.hpp"
+#include "backends/cpu/heap.hpp"
 #include "base/library.hpp"
 #include "emit/llvm.hpp"
 #include "runtime/thread_pool.hpp"
 
 #include <fmt/core.h>
+#include <gnu/libc-version.h>
 #include <pthread.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <fstream>
 
 namespace flashover::backends {
 namespace {
 
-constexpr int64_t huge_page = 2 << 20;
 constexpr int64_t scratch_bytes = 256 << 10;
 
 struct alignas(64) Scratch {
@@ -84,22 +82,8 @@ public:
 #endif
     }
 
-    void* allocate(int64_t bytes) override {
-        if (bytes < huge_page) return std::aligned_alloc(64, round_up(bytes, 64));
-        // Buffers that all began on a huge page would fight over the same cache sets.
-        const int64_t stagger = allocations_++ % 16 * (4096 + 256),
-                      length = round_up(bytes + stagger, huge_page);
-        auto* block = static_cast<char*>(std::aligned_alloc(huge_page, length));
-        if (block == nullptr) return nullptr;
-        madvise(block, length - huge_page, MADV_HUGEPAGE);
-        return block + stagger;
-    }
-
-    void release(void* buffer, int64_t bytes) override {
-        const auto stagger =
-            bytes < huge_page ? 0 : reinterpret_cast<uintptr_t>(buffer) % huge_page;
-        std::free(static_cast<char*>(buffer) - stagger);
-    }
+    void* allocate(int64_t bytes) override { return heap_.take(bytes); }
+    void release(void* buffer, int64_t bytes) override { heap_.give(buffer, bytes); }
 
     void copy(const runtime::Transfer& transfer, bool) override {
         copy_on_host(transfer, static_cast<std::byte*>(transfer.buffer));
@@ -116,7 +100,11 @@ public:
         });
     }
 
-    std::string compiler() override { return cpu::assembler_identity(); }
+    std::string compiler() override {
+        // The last two decide which maths routines a kernel calls.
+        return fmt::format("{} {} {}", cpu::assembler_identity(), target.vector_bytes,
+                           gnu_get_libc_version());
+    }
     std::string compile(const std::string& source) override { return cpu::assemble(source); }
 
     std::shared_ptr<runtime::Executable> load(const ir::Kernel& kernel,
@@ -143,7 +131,7 @@ private:
         return {plain, 1};
     }
 
-    std::atomic<int64_t> allocations_{0};
+    cpu::Heap heap_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "backends/cuda/stream.hpp"
 #include "backends/cuda/toolkit.hpp"
 #include "base/error.hpp"
+#include "runtime/reclaim.hpp"
 
 #include <bit>
 
@@ -20,7 +21,7 @@ public:
         : device_(device), stream_(stream), threads_(kernel.threads) {
         stream.enter();
         Ref module = nullptr;
-        check(driver().load_module(&module, binary.c_str()));
+        runtime::with_room(device, [&] { check(driver().load_module(&module, binary.c_str())); });
         module_.reset(module, [&stream](Ref loaded) {
             try {
                 check(driver().synchronize(stream.enter()));

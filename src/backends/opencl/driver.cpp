@@ -99,7 +99,10 @@ std::shared_ptr<_cl_kernel> build(cl_context context, cl_device_id device,
     const bool can_round =
         (info(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     const char* options = can_round ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
-    if (cl().build(program.get(), 1, &device, options, nullptr, nullptr) != CL_SUCCESS) {
+    status = cl().build(program.get(), 1, &device, options, nullptr, nullptr);
+    if (status != CL_BUILD_PROGRAM_FAILURE) {
+        check(status, "build a program");
+    } else {
         fail(Cause::Internal, "OpenCL refused a kernel: {}", query_text([&](auto... rest) {
                  return cl().get_build_info(program.get(), device, CL_PROGRAM_BUILD_LOG, rest...);
              }));

@@ -56,9 +56,14 @@ constexpr ir::Procedure deal_into_bands{
             const Value offset = indices({entry}).real - convert(row, ir::Scalar::S32);
             const Value fits =
                 (next.value() < end) & equal(offset, offsets({band}).real) & is_true(value);
-            task.output(0).set(
-                {row, band}, select(fits, value, Element::constant(task.builder(), value.type, 0)));
-            next.set(next.value() + convert(fits, ir::Scalar::S32));
+            // A branch is foreseen, so the next entry need not wait for this one's test.
+            task.when(
+                fits,
+                [&] {
+                    task.output(0).set({row, band}, value);
+                    next.set(next.value() + 1);
+                },
+                [&] { task.output(0).set({row, band}, Element::constant(task.builder(), value.type, 0)); });
         });
         task.when(next.value() < end, [&] {
             task.output(1).update({}, ir::Update::Greatest,
