@@ -4,6 +4,7 @@
 #include <af/blas.h>
 #include <af/device.h>
 #include <af/lapack.h>
+#include <af/random.h>
 #include <af/sparse.h>
 
 using namespace af;
@@ -218,9 +219,15 @@ TEST_P(Backends, SparseBands) {
         x.values[49] = std::nan("");
         const array matrix = entries.upload(), result = matmul(matrix, x.upload());
         EXPECT_TRUE(matches(result, converted(entries.times(x), f32))) << flaw;
+        // Bands take over after a few products, and must round as those did.
+        const array fractions = stored(randn(entries.width, 2)),
+                    first = stored(matmul(matrix, fractions));
+        for (int product = 0; product < 2; ++product) matmul(matrix, fractions);
         const Meter meter;
         const array again = matmul(matrix, x.upload());
         EXPECT_EQ(meter.launches() == 1, flaw == 0) << "a product with bands needs no transposes";
+        EXPECT_TRUE(same(again, result));
+        EXPECT_TRUE(same(matmul(matrix, fractions), first));
     }
 }
 

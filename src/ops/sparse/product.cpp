@@ -1,5 +1,5 @@
-// A sparse matrix times a dense one. The first product studies the matrix, and later ones reuse
-// what it found. No two tasks write one element, so the order of every sum is fixed.
+// A sparse matrix times a dense one. The first products study the matrix, and later ones reuse
+// what they found. No two tasks write one element, so the order of every sum is fixed.
 #include "base/error.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/elementwise/scalar.hpp"
@@ -24,13 +24,16 @@ struct sparse::Multiplier {
         Array values;
     };
 
-    /// A matrix that fills a few diagonals needs no indices, and its product is element-wise.
-    std::vector<Band> bands;
-
-    /// Otherwise each level sums runs of terms, given their starts. The first sums the products,
-    /// and the last has a run for each row. There are several only where a long row has been cut
-    /// up.
+    /// Each level sums runs of terms, given their starts. The first sums the products, and the last
+    /// has a run for each row. There are several only where a long row has been cut up.
     std::vector<Array> levels;
+
+    /// The longest row, if the matrix may fill a few diagonals, as a stencil does. Those need no
+    /// indices, and their product is element-wise.
+    std::optional<Slice> model;
+    int64_t model_row = 0;
+    Memo<std::vector<Band>> bands;
+    std::shared_ptr<std::atomic<int64_t>> products = std::make_shared<std::atomic<int64_t>>(0);
 };
 
 namespace {
@@ -41,6 +44,9 @@ using ir::Value;
 
 // Bands cost a kernel of their own, which a small matrix would not repay.
 constexpr int64_t most_bands = 32, fewest_banded_rows = 1024;
+
+// Finding them costs about as much as this many products, so a matrix must first have had those.
+constexpr int64_t products_before_bands = 3;
 
 /// For each row. An entry that lies on no band is a misfit, and so is a stored zero, since a band
 /// could not tell it from a gap.
@@ -63,7 +69,10 @@ constexpr ir::Procedure deal_into_bands{
                     task.output(0).set({row, band}, value);
                     next.set(next.value() + 1);
                 },
-                [&] { task.output(0).set({row, band}, Element::constant(task.builder(), value.type, 0)); });
+                [&] {
+                    task.output(0).set({row, band},
+                                       Element::constant(task.builder(), value.type, 0));
+                });
         });
         task.when(next.value() < end, [&] {
             task.output(1).update({}, ir::Update::Greatest,
@@ -72,17 +81,11 @@ constexpr ir::Procedure deal_into_bands{
     }};
 
 /// Tries the diagonals of the longest row, which in a stencil are all that there are.
-std::vector<Multiplier::Band> find_bands(const Compressed& x) {
-    if (x.rows < fewest_banded_rows || x.count() > most_bands * x.rows ||
-        x.rows + x.columns > INT32_MAX)
-        return {};
-    const auto [length, longest] = find_extreme(lengths_of(x.starts), {0}, Extreme::FirstGreatest);
-    plan::evaluate(std::array{length, longest});
-    const int64_t count = read_integer(length), row = read_integer(longest);
-    if (count > most_bands || count * x.rows > 2 * x.count()) return {};
+std::vector<Multiplier::Band> find_bands(const Compressed& x, const Multiplier& found) {
+    const int64_t count = found.model->count;
     std::vector<int32_t> offsets(count);
-    plan::to_host(part(x.indices, read_integer(part(x.starts, row, 1)), count), offsets.data());
-    for (int32_t& offset : offsets) offset -= static_cast<int32_t>(row);
+    plan::to_host(slice(x.indices, {*found.model}), offsets.data());
+    for (int32_t& offset : offsets) offset -= static_cast<int32_t>(found.model_row);
 
     runtime::Device& device = x.values.device();
     const int32_t none = 0;
@@ -148,6 +151,19 @@ std::vector<Array> find_levels(Array starts, int64_t terms) {
     }
 }
 
+Multiplier study(const Compressed& x) {
+    if (x.rows >= fewest_banded_rows && x.count() <= most_bands * x.rows &&
+        x.rows + x.columns <= INT32_MAX) {
+        const auto [length, longest] =
+            find_extreme(lengths_of(x.starts), {0}, Extreme::FirstGreatest);
+        plan::evaluate(std::array{length, longest});
+        const int64_t count = read_integer(length), row = read_integer(longest);
+        if (count <= most_bands && count * x.rows <= 2 * x.count())
+            return {{x.starts}, Slice{read_integer(part(x.starts, row, 1)), count}, row};
+    }
+    return {find_levels(x.starts, x.count())};
+}
+
 enum Setting { Lanes, Chains, Block, IsWeighted };
 
 /// A task takes one lane of one run, for a block of dense columns. Several chains of additions let
@@ -196,8 +212,10 @@ void sum_run(const ir::Task& task) {
 }
 
 /// `x` and the result have the dense columns on axis 0. `weights` are the matrix's indices and
-/// values, or nothing if the terms are the elements of `x` themselves.
-Array sum_runs(const Array& starts, const Array& x, const plan::Operands& weights) {
+/// values, or nothing if the terms are the elements of `x` themselves. Terms that are added
+/// `in_order` round as a product with bands does.
+Array sum_runs(const Array& starts, const Array& x, const plan::Operands& weights,
+               bool in_order = false) {
     static constexpr std::array<ir::Procedure, 3> by_cost{
         {{"sum_runs", 16, sum_run}, {"sum_runs", 256, sum_run}, {"sum_runs", 4096, sum_run}}};
     const Target& target = x.device().target;
@@ -205,9 +223,10 @@ Array sum_runs(const Array& starts, const Array& x, const plan::Operands& weight
     const int64_t mean = (weights.empty() ? x.extent(1) : weights[0].get().elements()) / runs;
     // Threads on neighbouring columns are adjacent already.
     const auto side = static_cast<int64_t>(std::bit_floor<uint64_t>(std::min<int64_t>(width, 32)));
-    const int64_t lanes = std::min(lanes_for(target, mean), 32 / side);
+    const int64_t lanes = in_order ? 1 : std::min(lanes_for(target, mean), 32 / side);
     const int64_t block = target.has_thread_groups ? 1 : std::min<int64_t>(side, 8);
-    const int64_t chains = block < 4 && mean >= 16 * lanes ? 4 : 1, work = mean * block;
+    const int64_t chains = !in_order && block < 4 && mean >= 16 * lanes ? 4 : 1,
+                  work = mean * block;
 
     plan::Operands inputs{starts, x};
     inputs.insert(inputs.end(), weights.begin(), weights.end());
@@ -233,21 +252,21 @@ Array matmul(const Sparse& left, const Array& right) {
         return zeros(right.device(), right.type(), shape);
 
     const Compressed& matrix = left.by_rows();
-    const auto& [bands, levels] = matrix.multiplier.get([&] {
-        Multiplier made{find_bands(matrix)};
-        if (made.bands.empty()) made.levels = find_levels(matrix.starts, matrix.count());
-        return made;
-    });
+    const Multiplier& found = matrix.multiplier.get([&] { return study(matrix); });
+    const std::vector<Array>& levels = found.levels;
     plan::evaluate(right);
-    // Left lazy, it would read every band again for each reader.
-    if (!bands.empty())
-        return plan::stored(cast(multiply_bands(bands, matrix.rows, right), right.type()));
+    if (found.model && ++*found.products > products_before_bands) {
+        const auto& bands = found.bands.get([&] { return find_bands(matrix, found); });
+        // Left lazy, it would read every band again for each reader.
+        if (!bands.empty())
+            return plan::stored(cast(multiply_bands(bands, matrix.rows, right), right.type()));
+    }
 
     const Array x =
         ops::transpose(reshape(right, {matrix.columns, right.elements() / matrix.columns}));
     plan::evaluate(x);
     const Array values = widened(matrix.values);
-    Array sums = sum_runs(levels[0], widened(x), {matrix.indices, values});
+    Array sums = sum_runs(levels[0], widened(x), {matrix.indices, values}, found.model.has_value());
     for (const Array& starts : std::span(levels).subspan(1)) sums = sum_runs(starts, sums, {});
     return cast(reshape(ops::transpose(sums), shape), right.type());
 }
