@@ -92,7 +92,7 @@ TEST_P(Backends, ColorSpacesMeetInRgb) {
 }
 
 PROPERTY(RgbToHsv, rgb2hsv(x[0]), .types = float_types, .shapes = small_image<3>)
-COSTLY_PROPERTY(HsvToRgb, hsv2rgb(x[0]), .types = float_types, .shapes = small_image<3>)
+PROPERTY(HsvToRgb, hsv2rgb(x[0]), .types = float_types, .shapes = small_image<3>)
 COSTLY_PROPERTY(YCbCr, ycbcr2rgb(x[0]) + rgb2ycbcr(x[0]), .types = real_types,
                 .shapes = small_image<3>)
 COSTLY_PROPERTY(ColorSpace, colorSpace(x[0], AF_YCbCr, AF_HSV), .types = {f32, f64},

@@ -239,10 +239,9 @@ TEST_P(Backends, FeaturesAreValuesThatLendTheirArrays) {
     for (const features& copy : copies) EXPECT_EQ(copy.getNumFeatures(), 3);
 }
 
-COSTLY_PROPERTY(Fast, as_one_column(fast(x[0], 1, 9, true, 1)), .types = real_types,
-                .shapes = picture)
+PROPERTY(Fast, as_one_column(fast(x[0], 1, 9, true, 1)), .types = real_types, .shapes = picture)
 COSTLY_PROPERTY(Harris, as_one_column(harris(x[0], 500, 0, 0, 4, 0.0625F)),
                 .types = {f32, f64, s16}, .sums = true, .shapes = picture)
 // So narrow a likeness only counts equal pixels, which is exact.
-COSTLY_PROPERTY(Susan, as_one_column(susan(x[0], 3, 0.01F, 10, 1)), .types = real_types,
-                .sums = true, .shapes = picture)
+PROPERTY(Susan, as_one_column(susan(x[0], 3, 0.01F, 10, 1)), .types = real_types, .sums = true,
+         .shapes = picture)

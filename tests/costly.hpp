@@ -9,10 +9,8 @@
         !harness::runs_every_test())                                                          \
     GTEST_SKIP() << "on this backend, only a longer run has time for it"
 
-#define COSTLY_PROPERTY(name, result, ...)                                                   \
-    TEST_P(Backends, Property##name) {                                                       \
-        SKIP_ON_SLOW_BACKENDS();                                                             \
-        for (int trial = 0; trial < harness::trials; ++trial)                                \
-            harness::check_once(random, {__VA_ARGS__},                                       \
-                                [](const harness::Arrays& x) { return af::array(result); }); \
+#define COSTLY_PROPERTY(name, result, ...)                    \
+    TEST_P(Backends, Property##name) {                        \
+        SKIP_ON_SLOW_BACKENDS();                              \
+        CHECK_PROPERTY(harness::trials, result, __VA_ARGS__); \
     }

@@ -192,7 +192,7 @@ TEST_P(Backends, NearestNeighboursCheckTheirArguments) {
     EXPECT_EQ(places.dims(), dim4(2, 0, 1));
 }
 
-COSTLY_PROPERTY(NearestBySquares, places_and_distances(x, AF_SSD), .types = real_types,
-                .operands = 2, .sums = true, .shapes = queries_and_train)
-COSTLY_PROPERTY(NearestByBits, places_and_distances(x, AF_SHD), .types = integer_types,
-                .operands = 2, .shapes = queries_and_train)
+PROPERTY(NearestBySquares, places_and_distances(x, AF_SSD), .types = real_types, .operands = 2,
+         .sums = true, .shapes = queries_and_train)
+PROPERTY(NearestByBits, places_and_distances(x, AF_SHD), .types = integer_types, .operands = 2,
+         .shapes = queries_and_train)

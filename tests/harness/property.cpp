@@ -37,7 +37,7 @@ void check_every_disguise(const std::vector<Table>& tables, const Operation& ope
 
 }  // namespace
 
-void check_once(Random& random, const Property& property, const Operation& operation) {
+void check_once(Random& random, const Property& property, const Operation& operation, int trial) {
     const af::dtype type = pick(random, property.types);
     std::vector<Table> tables;
     testing::Message about;
@@ -60,7 +60,10 @@ void check_once(Random& random, const Property& property, const Operation& opera
     }
     EXPECT_TRUE(same(operation(views), expected)) << "on views " << disguises;
 
-    if (is_full_run()) check_every_disguise(tables, operation, expected);
+    const flashover::runtime::Device& device = flashover::api::active_device();
+    const bool is_quick = !device.target.has_thread_groups || device.description.is_accelerator;
+    if (is_full_run() || (is_quick && trial == 0))
+        check_every_disguise(tables, operation, expected);
 
     // A lazy producer, with one operand a stretched row, and a consumer behind a view.
     const af::array row = tile(tables[0].upload().row(0), tables[0].dims[0]);
@@ -72,7 +75,7 @@ void check_once(Random& random, const Property& property, const Operation& opera
     };
     EXPECT_TRUE(same(pipeline(std::identity()), pipeline(stored))) << "when fused";
 
-    const Using twin(interpreter_for(flashover::api::active_device().target));
+    const Using twin(interpreter_for(device.target));
     EXPECT_TRUE(same(expected, operation(upload(tables)), property.ulps))
         << "against the interpreter";
 }

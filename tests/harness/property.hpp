@@ -25,19 +25,22 @@ struct Property {
 
 using Operation = std::function<af::array(const Arrays&)>;
 
-void check_once(Random& random, const Property& property, const Operation& operation);
+/// Each trial disguises the operands at random. The first on a quick backend tries every disguise.
+void check_once(Random& random, const Property& property, const Operation& operation, int trial);
 
 constexpr int trials = 4;
 
 }  // namespace harness
 
+#define CHECK_PROPERTY(count, result, ...)        \
+    for (int trial = 0; trial < (count); ++trial) \
+        if (sampled())                            \
+    harness::check_once(                          \
+        random, {__VA_ARGS__}, [](const harness::Arrays& x) { return af::array(result); }, trial)
+
 /// `result` is an expression in the operands x[0], x[1] and so on. The rest sets a Property's
 /// fields.
-#define PROPERTY(name, result, ...)                                                                \
-    TEST_P(Backends, Property##name) {                                                             \
-        for (int trial = 0; trial < harness::trials * (harness::is_full_run() ? 3 : 1); ++trial) { \
-            if (sampled())                                                                         \
-                harness::check_once(random, {__VA_ARGS__},                                         \
-                                    [](const harness::Arrays& x) { return af::array(result); });   \
-        }                                                                                          \
+#define PROPERTY(name, result, ...)                                                            \
+    TEST_P(Backends, Property##name) {                                                         \
+        CHECK_PROPERTY(harness::trials*(harness::is_full_run() ? 3 : 1), result, __VA_ARGS__); \
     }
