@@ -172,8 +172,9 @@ TEST_P(Backends, DescribersCheckTheirArgumentsAndMayFindNothing) {
 }
 
 TEST_P(Backends, PropertyDescribers) {
-    if (!is_full_run()) GTEST_SKIP() << "interpreting them takes too long but in a full run";
+    if (!runs_every_test()) GTEST_SKIP() << "interpreting them takes too long but in a longer run";
     for (const Finder& finder : {by_orb, by_sift, by_gloh})
-        check_once(random, {.types = {f32, s8}, .ulps = 1e6, .shapes = coarse},
-                   [&](const Arrays& x) { return descriptors_of(finder, x[0]); });
+        check_once(
+            random, {.types = {f32, s8}, .ulps = 1e6, .shapes = coarse},
+            [&](const Arrays& x) { return descriptors_of(finder, x[0]); }, 0);
 }
