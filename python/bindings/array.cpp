@@ -168,7 +168,7 @@ PyObject* evaluate(PyObject*, PyObject* const* objects, Py_ssize_t count) {
             if (!plan::is_exposed(x)) arrays.push_back(std::move(x));
         }
         {
-            const nb::gil_scoped_release release;
+            const WithoutGil release;
             plan::evaluate({arrays.data(), arrays.size()});
         }
         return Py_NewRef(Py_None);

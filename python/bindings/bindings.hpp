@@ -83,7 +83,7 @@ auto released_pointer(Result (*function)(Arguments...)) {
             if constexpr (std::is_same_v<Type, Array>) require_usable(argument.device());
         };
         (check(arguments), ...);
-        const nb::gil_scoped_release release;
+        const WithoutGil release;
         return function(arguments...);
     };
 }
@@ -100,6 +100,8 @@ template <typename Result, typename Body>
 Result guarded(Result failure, Body body) noexcept {
     try {
         return body();
+    } catch (const abi::__forced_unwind&) {
+        wait_for_exit();
     } catch (...) {
         raise_current();
         return failure;

@@ -153,7 +153,7 @@ Array take_step(const Array& first, const Array& last, Step step) {
     constexpr int64_t many = 1 << 16;
     require_usable(first.device());
     if (first.elements() < many && last.elements() < many) return step();
-    const nb::gil_scoped_release release;
+    const WithoutGil release;
     return step();
 }
 

@@ -191,13 +191,13 @@ const Part part([](nb::module_& core) {
              [](nb::handle buffer, const Shape& shape, DType type, runtime::Device& device) {
                  check_shape(shape);
                  const HostMemory memory(buffer, elements(shape) * size_of(type), PyBUF_SIMPLE);
-                 const nb::gil_scoped_release release;
+                 const WithoutGil release;
                  return plan::from_host(device, type, shape, memory.data());
              });
     core.def("to_host", [](One x, nb::handle buffer) {
         require_usable(x.device());
         const HostMemory memory(buffer, x.elements() * size_of(x.type()), PyBUF_WRITABLE);
-        const nb::gil_scoped_release release;
+        const WithoutGil release;
         plan::to_host(x, memory.data());
     });
     core.def("to_device", released(plan::to_device));

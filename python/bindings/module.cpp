@@ -128,7 +128,7 @@ void bind_devices(nb::module_& core) {
         "synchronize",
         [](nb::handle name) {
             Device& device = device_of(name);
-            const nb::gil_scoped_release release;
+            const WithoutGil release;
             device.synchronize();
         },
         "device"_a = nb::none(), "Waits for all that has been launched on a device.");

@@ -37,7 +37,7 @@ Array reduce(const std::function<Array(One, const Axes&)>& fold, Array x, nb::ha
         const bool is_folded = std::ranges::binary_search(axes, own);
         if (keeps_axes || !is_folded) shape.push_back(is_folded ? 1 : x.extent(own));
     }
-    const nb::gil_scoped_release release;
+    const WithoutGil release;
     if (axes.empty()) {
         Shape longer = x.shape();
         longer.push_back(1);

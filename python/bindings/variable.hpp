@@ -1,10 +1,9 @@
 // What an array is in Python: a value that a write replaces, or changes in place.
 #pragma once
 
+#include "gil.hpp"
 #include "graph/array.hpp"
 #include "ops/memory/sharing.hpp"
-
-#include <nanobind/nanobind.h>
 
 namespace flashover::python {
 
@@ -25,7 +24,7 @@ public:
     template <typename Change>
     std::invoke_result_t<Change, Array&> in_turn(Change change) {
         const uint32_t ticket = issued_++;
-        const nanobind::gil_scoped_release release;
+        const WithoutGil release;
         for (uint32_t now = served_; now != ticket; now = served_) served_.wait(now);
         const std::unique_ptr<Variable, EndTurn> turn(this);
         return change(array_);

@@ -3,6 +3,7 @@
 import copy
 import multiprocessing
 import pickle
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -175,6 +176,18 @@ def test_other_threads_run_meanwhile(action):
             assert other.done()
     finally:
         sys.setswitchinterval(interval)
+
+
+def test_a_daemon_thread_lets_the_process_end():
+    program = """
+import threading, time, flashover as xp
+def work(x):
+    while True:
+        x[3] = 1
+threading.Thread(target=work, args=[xp.zeros(8)], daemon=True).start()
+time.sleep(0.1)
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_numbers_go_to_the_arrays_device(device):
