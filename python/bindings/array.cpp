@@ -142,17 +142,39 @@ void fill_where(Variable& target, One mask, One value) {
         [&](Array& x) { write_whole(x, ops::select(mask, convert(value, x.type()), x)); });
 }
 
-void scatter(Variable& target, One places, One given) {
-    require_usable(places.device());
+/// Calls `write` with the array, or a stand-in for it, and with values that it cannot change.
+template <typename Write>
+void write_at_indices(Variable& target, One given, Write write) {
+    require_usable(given.device());
     target.in_turn([&](Array& x) {
         const Array values = convert(plan::is_exposed(given) ? plan::copy(given) : given, x.type());
         ops::prepare_write(x);
         if (!plan::is_exposed(x) || is_dense(x.shape(), x.node()->layout().strides))
-            return ops::scatter(x, {places}, values);
+            return write(x, values);
         // A scatter would move strided memory to a dense buffer, which its lender cannot see.
         Array changed = plan::copy(x);
-        ops::scatter(changed, {places}, values);
+        write(changed, values);
         write_whole(x, std::move(changed));
+    });
+}
+
+/// At flat indices.
+void scatter(Variable& target, One places, One given) {
+    write_at_indices(target, given,
+                     [&](Array& x, One values) { ops::scatter(x, {places}, values); });
+}
+
+/// At a key of slices, of which one gives way to a vector of indices. Whole lines move at once.
+void put(Variable& target, nb::handle key, int64_t axis, One places, One given) {
+    const Shape shape = target.read().shape();
+    const std::optional<Region> region = region_of(shape, key);
+    if (!region) fail(Cause::Argument, "{} is not a key of slices", nb::repr(key).c_str());
+    ops::Choices choices;
+    for (const ops::Slice& slice : region->slices) choices.push_back({slice});
+    const int along = core_axis(axis, count_of(shape));
+    choices[along] = released(ops::Choice::of_indices)(places, shape[along]);
+    write_at_indices(target, given, [&](Array& x, One values) {
+        ops::put(x, shape, choices, ops::with_rank(values, x.rank()));
     });
 }
 
@@ -214,6 +236,7 @@ void bind_array(nb::module_& core) {
             "device", [](One x) { return &x.device(); }, nb::rv_policy::reference);
     core.def("fill_where", fill_where);
     core.def("scatter", scatter);
+    core.def("put", put);
     static PyMethodDef eval{"eval",
                             reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(evaluate)),
                             METH_FASTCALL,

@@ -1,6 +1,7 @@
 """Indices that are arrays, by NumPy's rules."""
 
 import math
+from types import EllipsisType
 from typing import Any
 
 import numpy
@@ -138,11 +139,24 @@ def as_values(x: Array, values: Any) -> Array:
     return asarray(values, dtype=x.dtype, device=x.device)
 
 
+def _trimmed(values: Array, rank: int) -> Array:
+    while values.ndim > rank and values.shape[0] == 1:
+        values = values[0]
+    return values
+
+
 def write(x: Array, key: Any, values: Array) -> None:
     if isinstance(key, Array) and key.dtype == bool_ and key.shape == x.shape and values.ndim == 0:
         _core.fill_where(x, key, values)
         return
+    items = key if isinstance(key, tuple) else (key,)
+    spots = [spot for spot, item in enumerate(items) if not isinstance(item, slice | EllipsisType)]
+    indices = _as_item(items[spots[0]], x)
+    if len(spots) == 1 and indices.ndim == 1 and indices.dtype != bool_:
+        before, after = items[: spots[0]], items[spots[0] + 1 :]
+        plain, axis = (*before, slice(None), *after), -1 - len(after) if ... in before else spots[0]
+        places = _checked(indices, x[plain].shape[axis])
+        _core.put(x, plain, axis, places, _trimmed(values, x.ndim))
+        return
     places = read(_core.flat_index(x.device, x.shape), key)
-    while values.ndim > places.ndim and values.shape[0] == 1:
-        values = values[0]
-    _core.scatter(x, places, values)
+    _core.scatter(x, places, _trimmed(values, places.ndim))

@@ -21,6 +21,7 @@ def test_borrowed_memory_is_shared():
     x *= 2
     x[[0], [1]] = -1
     x[x == 20] = 0
+    x[:, [1, 0]] = x[:, ::-1]
     assert part.tolist() == [[0, -1], [14, 18], [6, 10]]
     assert numpy.shares_memory(numpy.from_dlpack(x), host)
 
