@@ -80,14 +80,14 @@ std::optional<Region> region_of(const Shape& shape, nb::handle key) {
     return region;
 }
 
-nb::object indexing() { return nb::module_::import_("flashover._indexing"); }
+constexpr const char* indexing = "flashover._indexing";
 
 PyObject* get_item(PyObject* self, PyObject* key) {
     return guarded<PyObject*>(nullptr, [&] {
         const Array x = array_in(self);
         const std::optional<Region> region = region_of(x.shape(), key);
-        nb::object result = region ? wrap(plan::view(x, region->view))
-                                   : indexing().attr("read")(nb::handle(self), nb::handle(key));
+        nb::object result =
+            region ? wrap(plan::view(x, region->view)) : call_package(indexing, "read", self, key);
         return result.release().ptr();
     });
 }
@@ -109,13 +109,11 @@ int set_item(PyObject* self, PyObject* key, PyObject* given) {
     return guarded(-1, [&] {
         if (given == nullptr) fail(Cause::Type, "elements of an array cannot be deleted");
         require_usable(array_in(self).device());
-        const nb::handle target = self;
-        const nb::object value = is_array(given)
-                                     ? nb::borrow(given)
-                                     : indexing().attr("as_values")(target, nb::handle(given));
+        const nb::object value =
+            is_array(given) ? nb::borrow(given) : call_package(indexing, "as_values", self, given);
         const std::optional<Region> region = region_of(array_in(self).shape(), key);
         if (!region) {
-            indexing().attr("write")(target, nb::handle(key), value);
+            call_package(indexing, "write", self, key, value);
             return 0;
         }
         variable_in(self).in_turn([&region, values = array_in(value)](Array& x) {

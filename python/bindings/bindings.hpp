@@ -100,8 +100,6 @@ template <typename Result, typename Body>
 Result guarded(Result failure, Body body) noexcept {
     try {
         return body();
-    } catch (const abi::__forced_unwind&) {
-        wait_for_exit();
     } catch (...) {
         raise_current();
         return failure;

@@ -8,10 +8,16 @@
 
 namespace flashover::python {
 
-/// As it shuts down, Python before 3.14 ends a daemon thread that asks for the GIL by unwinding its
-/// stack. That would abort the process here, so the thread waits for the end instead.
-[[noreturn]] inline void wait_for_exit() {
-    for (;;) pause();
+/// Makes a call of Python's C interface that may take the GIL. As it shuts down, Python before 3.14
+/// ends a daemon thread there by unwinding its stack, which would run destructors without the GIL
+/// and abort. The thread waits for the process to end instead.
+template <typename Call>
+auto or_wait_for_exit(Call call) {
+    try {
+        return call();
+    } catch (const abi::__forced_unwind&) {
+        for (;;) pause();
+    }
 }
 
 /// Releases the GIL for its scope.
@@ -21,15 +27,23 @@ public:
     WithoutGil(const WithoutGil&) = delete;
     WithoutGil& operator=(const WithoutGil&) = delete;
     ~WithoutGil() {
-        try {
-            PyEval_RestoreThread(state_);
-        } catch (const abi::__forced_unwind&) {
-            wait_for_exit();
-        }
+        or_wait_for_exit([&] { PyEval_RestoreThread(state_); });
     }
 
 private:
     PyThreadState* state_;
 };
+
+/// Calls a function of the package, during which other threads take turns with the GIL.
+template <typename... Objects>
+nanobind::object call_package(const char* module, const char* name, const Objects&... arguments) {
+    const nanobind::object function = nanobind::module_::import_(module).attr(name);
+    PyObject* const result = or_wait_for_exit([&] {
+        return PyObject_CallFunctionObjArgs(function.ptr(), nanobind::handle(arguments).ptr()...,
+                                            nullptr);
+    });
+    if (result == nullptr) throw nanobind::python_error();
+    return nanobind::steal(result);
+}
 
 }  // namespace flashover::python

@@ -82,7 +82,7 @@ std::string in_python_terms(const std::string& message) {
     for (int type = 0; type < dtype_count; ++type)
         names[name(static_cast<DType>(type))] = dtype_name(static_cast<DType>(type));
     return nb::cast<std::string>(
-        nb::module_::import_("flashover._errors").attr("reword")(message, names));
+        call_package("flashover._errors", "reword", nb::cast(message), names));
 }
 
 void raise_error(const Error& error) {

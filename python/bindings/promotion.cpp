@@ -39,9 +39,8 @@ std::optional<std::pair<Array, Array>> with_other(const Array& x, nb::handle oth
     if (!nb::isinstance(other, numpy.attr("ndarray")) &&
         !nb::isinstance(other, numpy.attr("generic")))
         return std::nullopt;
-    const nb::object array =
-        nb::module_::import_("flashover")
-            .attr("asarray")(other, "device"_a = nb::cast(&x.device(), nb::rv_policy::reference));
+    const nb::object array = call_package("flashover._exchange", "on_device", other,
+                                          nb::cast(&x.device(), nb::rv_policy::reference));
     return in_common_type(x, array_in(array));
 }
 

@@ -117,3 +117,7 @@ def asarray(
     if dtype is None and not hasattr(obj, "dtype") and not place.has_float64:
         own_type = {"f": float32, "c": complex64}.get(own_type.kind, own_type)
     return _core.from_host(numpy.asarray(host, own_type, order="C"), host.shape, own_type, place)
+
+
+def on_device(obj: Any, device: Device) -> Array:
+    return asarray(obj, device=device)
