@@ -194,3 +194,8 @@ TEST(Threads, TheSlowerOfTwoEvaluationsLeavesTheAddressAlone) {
     address[0] = 9;
     EXPECT_TRUE(holds(x, {9, 2, 3, 4}));
 }
+
+/// LLVM is not instrumented, so the atomics that order its lazy globals cannot be seen.
+extern "C" [[gnu::visibility("default")]] const char* __tsan_default_suppressions() {
+    return "race:libLLVM";
+}
