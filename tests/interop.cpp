@@ -159,6 +159,26 @@ TEST_P(Backends, AssignmentsReachLockedMemory) {
     x.unlock();
 }
 
+TEST_P(Backends, AProductAddsToLockedMemory) {
+    array sum = range(2);
+    void* memory = sum.device<void>();
+    af_array handle = sum.get();
+    const float one = 1;
+    EXPECT_EQ(af_gemm(&handle, AF_MAT_NONE, AF_MAT_NONE, &one, constant(1, 2, 3).get(),
+                      constant(2, 3).get(), &one), AF_SUCCESS);
+    EXPECT_EQ(peek(memory, 2), (std::vector<float>{6, 7}));
+    sum.unlock();
+}
+
+TEST_P(Backends, ATransformInPlaceReachesLockedMemory) {
+    array x = complex(range(2) + 1);
+    void* memory = x.device<void>();
+    fftInPlace(x);
+    EXPECT_EQ(peek(memory, 4), (std::vector<float>{3, 0, -1, 0}));
+    EXPECT_TRUE(x.isLocked());
+    x.unlock();
+}
+
 TEST_P(Backends, LockedMemoryOutlivesItsArrayUntilItIsFreed) {
     const size_t before = used_buffers();
     void* memory = range(4).device<void>();

@@ -16,7 +16,7 @@ namespace {
 
 Array upload(runtime::Device& device, DType type, const Shape& shape, const void* data) {
     check_shape(shape);
-    if (elements(shape) > 0) required(static_cast<const char*>(data));
+    if (elements(shape) > 0) required(static_cast<const char*>(data), "the data");
     return plan::from_host(device, type, shape, data);
 }
 
@@ -50,6 +50,7 @@ af_err af_release_array(af_array x) {
 af_err af_write_array(af_array x, const void* data, size_t bytes, af_source where) {
     return guard(__func__, [&] {
         Array& target = get(x);
+        check_choice(where, afHost, "a place for data");
         const size_t size = size_of(target.type());
         if (bytes % size != 0 || bytes / size > static_cast<size_t>(target.elements()))
             fail(Cause::Size, "{} bytes are not whole elements within {} of {}", bytes,
@@ -87,7 +88,7 @@ af_err af_eval_multiple(int count, af_array* arrays) {
         if (count < 0) fail(Cause::Argument, "the count {} is negative", count);
         SmallVector<Array> all;
         for (int i = 0; i < count; ++i)
-            if (af_array x = (&required(arrays))[i]; find_sparse(x) == nullptr)
+            if (af_array x = (&required(arrays, "the arrays"))[i]; find_sparse(x) == nullptr)
                 all.push_back(get(x));
         plan::evaluate({all.data(), all.size()});
     });

@@ -57,7 +57,7 @@ Array dot(const Array& left, const Array& right, af_mat_prop left_use, af_mat_pr
 }
 
 Number read_factor(const void* factor, DType type) {
-    return Number::read(type, &required(static_cast<const char*>(factor)));
+    return Number::read(type, &required(static_cast<const char*>(factor), "alpha or beta"));
 }
 
 Array scaled(const Array& x, const Number& factor) {
@@ -90,7 +90,9 @@ af_err af_gemm(af_array* c, af_mat_prop left_use, af_mat_prop right_use, const v
         if (target.shape() != product.shape())
             fail(Cause::Size, "a product of shape {} does not fit an output of shape {}",
                  to_string(product.shape()), to_string(target.shape()));
-        write_output(*c, kept.value() == 0.0 ? result : ops::add(result, scaled(target, kept)));
+        // No temporary may share the output's memory while that is written.
+        if (kept.value() != 0.0) result = ops::add(result, scaled(target, kept));
+        write_output(*c, result);
     });
 }
 

@@ -6,6 +6,7 @@
 #include <af/exception.h>
 #include <algorithm>
 #include <cstring>
+#include <system_error>
 
 namespace flashover::api {
 namespace {
@@ -51,8 +52,14 @@ af_err record_error(const char* function) noexcept {
         return record(code_for(error.cause()), error.what());
     } catch (const std::bad_alloc&) {
         return record(AF_ERR_NO_MEM, "the host is out of memory");
+    } catch (const std::length_error&) {
+        return record(AF_ERR_NO_MEM, "it needs more memory than any host has");
+    } catch (const std::system_error& error) {
+        return record(AF_ERR_RUNTIME, error.what());
     } catch (const std::exception& error) {
         return record(AF_ERR_INTERNAL, error.what());
+    } catch (...) {
+        return record(AF_ERR_UNKNOWN, "a callback threw something that is no std::exception");
     }
 }
 

@@ -8,7 +8,7 @@ namespace flashover::api {
 
 Shape to_shape(unsigned count, const dim_t* dims) {
     if (count > rank) fail(Cause::Argument, "{} axes are more than the 4 that an array has", count);
-    Shape shape{count == 0 ? 0 : required(dims), 1, 1, 1};
+    Shape shape{count == 0 ? 0 : required(dims, "the lengths"), 1, 1, 1};
     for (unsigned axis = 1; axis < count; ++axis) shape[axis] = dims[axis];
     return shape;
 }

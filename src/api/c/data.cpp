@@ -29,7 +29,7 @@ int to_axis(unsigned axis) { return static_cast<int>(axis); }
 
 Shape to_widths(unsigned count, const dim_t* widths) {
     if (count < 1 || count > rank) fail(Cause::Size, "{} widths are not from 1 to 4", count);
-    Shape all(&required(widths), widths + count);
+    Shape all(&required(widths, "the widths"), widths + count);
     ops::check_widths(all);
     return all;
 }
@@ -137,7 +137,7 @@ af_err af_join(af_array* out, int axis, af_array first, af_array second) {
 af_err af_join_many(af_array* out, int axis, unsigned count, const af_array* parts) {
     return give(__func__, out, [&] {
         std::vector<Array> all;
-        for (unsigned i = 0; i < count; ++i) all.push_back(get((&required(parts))[i]));
+        for (unsigned i = 0; i < count; ++i) all.push_back(get((&required(parts, "the arrays"))[i]));
         return ops::join(all, axis);
     });
 }

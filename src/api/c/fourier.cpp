@@ -1,7 +1,6 @@
 #include "ops/signal/fourier.hpp"
 
-#include "api/c/boundary.hpp"
-#include "ops/shape/shape.hpp"
+#include "api/c/matrices.hpp"
 
 #include <af/signal.h>
 
@@ -34,12 +33,13 @@ af_err transform(const char* function, Direction direction, af_array* out, af_ar
 
 af_err in_place(const char* function, Direction direction, int axes, af_array x, double scale) {
     return guard(function, [&] {
-        Array& target = get(x);
+        const Array& target = get(x);
         if (target.is_empty()) return;
         if (!is_complex(target.type()))
             fail(Cause::Type, "only a complex array can hold its own transform, not {}",
                  name(target.type()));
-        ops::assign(target, {}, ops::fourier(fitted(target, Shape(axes)), axes, direction, scale));
+        const Array result = ops::fourier(fitted(target, Shape(axes)), axes, direction, scale);
+        overwrite(x, result);
     });
 }
 

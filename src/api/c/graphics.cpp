@@ -23,7 +23,7 @@ std::vector<std::string> for_axes(const char* x, const char* y, const char* z) {
     return {text(x), text(y), z};
 }
 
-Place place_of(const af_cell* cell) { return {required(cell).row, cell->col}; }
+Place place_of(const af_cell* cell) { return {required(cell, "the cell").row, cell->col}; }
 
 template <typename Action>
 void use(af_window handle, Action action) {
@@ -124,7 +124,7 @@ af_err af_show(af_window window) {
 
 af_err af_draw_image(af_window window, af_array pixels, const af_cell* cell) {
     return guard(__func__, [&] {
-        const auto colors = to_choice<ColorMap>(required(cell).cmap, color_map_count, "colour map");
+        const auto colors = to_choice<ColorMap>(required(cell, "the cell").cmap, color_map_count, "colour map");
         const ops::Pixels image = picture(get(pixels));
         use(window, [&](Window& it) { it.draw(place_of(cell), text(cell->title), image, colors); });
     });
@@ -143,7 +143,7 @@ af_err af_draw_plot_3d(af_window window, af_array x, af_array y, af_array z, con
 }
 
 af_err af_draw_plot(af_window window, af_array x, af_array y, const af_cell* cell) {
-    return af_draw_plot_2d(window, x, y, cell);
+    return draw(__func__, window, cell, [&] { return line({get(x), get(y)}); });
 }
 
 af_err af_draw_plot3(af_window window, af_array points, const af_cell* cell) {
@@ -172,7 +172,7 @@ af_err af_draw_scatter_3d(af_window window, af_array x, af_array y, af_array z,
 
 af_err af_draw_scatter(af_window window, af_array x, af_array y, af_marker_type marker,
                        const af_cell* cell) {
-    return af_draw_scatter_2d(window, x, y, marker, cell);
+    return draw(__func__, window, cell, [&] { return markers({get(x), get(y)}, to_marker(marker)); });
 }
 
 af_err af_draw_scatter3(af_window window, af_array points, af_marker_type marker,

@@ -89,8 +89,9 @@ private:
             static constexpr std::array nouns{
                 "an array",         "a set of features", "a random engine",   "an event",
                 "a memory manager", "a window",          "an image in memory"};
-            fail(Cause::Handle, "{} is not {}: it was released or never made", handle,
-                 nouns[static_cast<size_t>(Kind)]);
+            const char* const noun = nouns[static_cast<size_t>(Kind)];
+            if (handle == nullptr) fail(Cause::Handle, "it needs {}, but the handle is null", noun);
+            fail(Cause::Handle, "{} is not {}: it was released or never made", handle, noun);
         }
         return page[number % page_size];
     }

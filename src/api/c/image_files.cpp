@@ -64,21 +64,21 @@ af_err af_load_image(af_array* out, const char* path, bool is_color) {
     return give(__func__, out, [&] {
         const ops::Reading reading{.turns_upright = true, .prefers_grey = !is_color};
         return stored(
-            with_channels(ops::load_image(active_device(), &required(path), reading), is_color));
+            with_channels(ops::load_image(active_device(), &required(path, "the path"), reading), is_color));
     });
 }
 
 af_err af_save_image(const char* path, af_array image) {
-    return guard(__func__, [&] { ops::save_image(&required(path), to_bytes(get(image))); });
+    return guard(__func__, [&] { ops::save_image(&required(path, "the path"), to_bytes(get(image))); });
 }
 
 af_err af_load_image_native(af_array* out, const char* path) {
     return give(__func__, out,
-                [&] { return stored(ops::load_image(active_device(), &required(path), {})); });
+                [&] { return stored(ops::load_image(active_device(), &required(path, "the path"), {})); });
 }
 
 af_err af_save_image_native(const char* path, af_array image) {
-    return guard(__func__, [&] { ops::save_image(&required(path), get(image)); });
+    return guard(__func__, [&] { ops::save_image(&required(path, "the path"), get(image)); });
 }
 
 af_err af_save_image_memory(void** out, af_array image, af_image_format format) {
@@ -100,18 +100,18 @@ af_err af_delete_image_memory(void* file) {
 
 af_err flashover_decode_image(af_array* out, const void* bytes, size_t size) {
     return give(__func__, out, [&] {
-        const std::string_view file(&required(static_cast<const char*>(bytes)), size);
+        const std::string_view file(&required(static_cast<const char*>(bytes), "the file"), size);
         return stored(ops::decode_image(active_device(), file, {}));
     });
 }
 
 af_err flashover_encode_image(void** bytes, size_t* size, af_array image, af_image_format format) {
     return give(__func__, bytes, [&] {
+        size_t& length = required(size);
         const std::string file = ops::encode_image(get(image), to_format(format));
-        required(size) = file.size();
         auto* copy = static_cast<char*>(std::malloc(file.size()));
         if (copy == nullptr) throw std::bad_alloc();
-        file.copy(copy, file.size());
+        length = file.copy(copy, file.size());
         return copy;
     });
 }

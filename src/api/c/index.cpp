@@ -53,7 +53,7 @@ public:
             fail(Cause::Argument, "{} indices are not from 1 to 4", count);
         indices_.fill(to_index(af_span));
         for (int axis = 0; axis < count; ++axis)
-            indices_[axis] = to_index((&required(given))[axis]);
+            indices_[axis] = to_index((&required(given, "the indices"))[axis]);
     }
 
     Array read(const Array& x) const { return ops::take(ops::reshape(x, shape_), choices()); }
@@ -128,12 +128,12 @@ void assign(af_array& out, af_array target, dim_t count, const Index* indices, a
 
 af_index_t& indexer(af_index_t* indexers, dim_t axis) {
     if (axis < 0 || axis >= rank) fail(Cause::Argument, "the axis {} is not from 0 to 3", axis);
-    return (&required(indexers))[axis];
+    return (&required(indexers, "the indexers"))[axis];
 }
 
 plan::Operands arrays(unsigned count, const af_array* handles) {
     plan::Operands all;
-    for (unsigned i = 0; i < count; ++i) all.emplace_back(get((&required(handles))[i]));
+    for (unsigned i = 0; i < count; ++i) all.emplace_back(get((&required(handles, "the indices"))[i]));
     return all;
 }
 
@@ -226,7 +226,7 @@ af_err af_set_array_indexer(af_index_t* indexers, af_array indices, dim_t axis) 
 }
 
 af_err af_set_seq_indexer(af_index_t* indexers, const af_seq* range, dim_t axis, bool is_batch) {
-    return guard(__func__, [&] { indexer(indexers, axis) = to_index(required(range), is_batch); });
+    return guard(__func__, [&] { indexer(indexers, axis) = to_index(required(range, "the range"), is_batch); });
 }
 
 af_err af_set_seq_param_indexer(af_index_t* indexers, double begin, double end, double step,

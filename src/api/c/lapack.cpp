@@ -49,15 +49,15 @@ af_err give_eigen(const char* function, std::initializer_list<af_array*> outs, a
     });
 }
 
-/// The status is that of the first matrix that fails.
-Array cholesky(const Array& x, int& status, bool is_upper) {
-    status = 0;
-    if (x.is_empty()) return x;
+/// The factors, and the status of the first matrix that fails.
+std::pair<Array, int> cholesky(const Array& x, bool is_upper) {
+    int status = 0;
+    if (x.is_empty()) return {x, status};
     const ops::Cholesky made = ops::cholesky(x, is_upper);
     std::vector<int> statuses(made.status.elements());
     plan::to_host(made.status, statuses.data());
     for (int each : statuses) status = status != 0 ? status : each;
-    return made.factor;
+    return {made.factor, status};
 }
 
 constexpr int ways_to_read = AF_MAT_TRANS | AF_MAT_CTRANS | AF_MAT_CONJ;
@@ -157,12 +157,20 @@ af_err af_qr_inplace(af_array* tau, af_array x) {
 
 af_err af_cholesky(af_array* factor, int* status, af_array x, bool is_upper) {
     return give(__func__, factor, [&] {
-        return ops::keep(cholesky(get(x), required(status), is_upper), {is_upper});
+        required(status);
+        const auto [both, found] = cholesky(get(x), is_upper);
+        Array triangle = ops::keep(both, {is_upper});
+        *status = found;
+        return triangle;
     });
 }
 
 af_err af_cholesky_inplace(int* status, af_array x, bool is_upper) {
-    return guard(__func__, [&] { overwrite(x, cholesky(get(x), required(status), is_upper)); });
+    return give(__func__, status, [&] {
+        const auto [factor, found] = cholesky(get(x), is_upper);
+        overwrite(x, factor);
+        return found;
+    });
 }
 
 af_err af_solve(af_array* out, af_array a, af_array b, af_mat_prop options) {

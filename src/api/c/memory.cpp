@@ -42,6 +42,34 @@ void free_locked(Claim::Origin origin, void* memory) {
     claim->set_locked(false);
 }
 
+/// What af_alloc_device gives under OpenCL: a cl::Buffer, which holds its cl_mem and nothing else.
+class Boxes {
+public:
+    void* add(void* buffer) {
+        auto box = std::make_unique<void*>(buffer);
+        void* const address = box.get();
+        const std::lock_guard lock(mutex_);
+        all_.emplace(address, std::move(box));
+        return address;
+    }
+
+    /// The buffer in the box, or `memory` itself if that is not one.
+    void* remove(void* memory) {
+        const std::lock_guard lock(mutex_);
+        const auto entry = all_.extract(memory);
+        return entry.empty() ? memory : *entry.mapped();
+    }
+
+private:
+    std::mutex mutex_;
+    std::unordered_map<void*, std::unique_ptr<void*>> all_;
+};
+
+Boxes& boxes() {
+    static auto* const only = new Boxes;
+    return *only;
+}
+
 runtime::Allocator& own_allocator(runtime::Device& device) {
     if (device.allocator.manager != nullptr)
         fail(Cause::Unsupported, "a user's memory manager is in charge of that");
@@ -58,7 +86,7 @@ Shape to_filled_shape(unsigned count, const dim_t* dims) {
 Layout to_layout(dim_t offset, unsigned count, const dim_t* dims, const dim_t* strides) {
     Layout layout{to_filled_shape(count, dims), Shape(rank), offset};
     if (offset < 0) fail(Cause::Argument, "the offset {} is negative", offset);
-    if (required(strides) != 1) fail(Cause::Argument, "the first stride is {}, not 1", *strides);
+    if (required(strides, "the strides") != 1) fail(Cause::Argument, "the first stride is {}, not 1", *strides);
     check_shape({offset});
     for (unsigned axis = 0; axis < count; ++axis) {
         if (layout.shape[axis] == 1) continue;
@@ -121,8 +149,9 @@ af_err af_get_mem_step_size(size_t* bytes) {
 af_err af_alloc_host(void** memory, dim_t bytes) {
     return give(__func__, memory, [&] {
         check_size(bytes);
-        void* block = std::malloc(std::max<dim_t>(bytes, 1));
-        if (block == nullptr) throw std::bad_alloc();
+        const bool may_fit = bytes <= runtime::host_memory_bytes();
+        void* block = may_fit ? std::malloc(std::max<dim_t>(bytes, 1)) : nullptr;
+        if (block == nullptr) fail(Cause::Memory, "the host has no {} bytes to give", bytes);
         return block;
     });
 }
@@ -148,24 +177,16 @@ af_err af_free_device_v2(void* memory) {
     return guard(__func__, [&] { free_locked(Claim::Origin::Device, memory); });
 }
 
-// A cl::Buffer holds its cl_mem and nothing else.
 af_err af_alloc_device(void** memory, dim_t bytes) {
     return give(__func__, memory, [&]() -> void* {
         void* buffer = allocate_locked(Claim::Origin::Device, bytes);
         const bool is_boxed = buffer != nullptr && active_backend() == backends::Backend::OpenCl;
-        return is_boxed ? new void*(buffer) : buffer;
+        return is_boxed ? boxes().add(buffer) : buffer;
     });
 }
 
 af_err af_free_device(void* memory) {
-    return guard(__func__, [&] {
-        if (memory == nullptr || Claim::find(memory) ||
-            active_backend() != backends::Backend::OpenCl)
-            return free_locked(Claim::Origin::Device, memory);
-        auto* box = static_cast<void**>(memory);
-        free_locked(Claim::Origin::Device, *box);
-        delete box;
-    });
+    return guard(__func__, [&] { free_locked(Claim::Origin::Device, boxes().remove(memory)); });
 }
 
 af_err af_device_array(af_array* out, void* memory, unsigned count, const dim_t* dims,
@@ -181,10 +202,11 @@ af_err af_create_strided_array(af_array* out, const void* data, dim_t offset, un
                                af_source where) {
     return give(__func__, out, [&] {
         const Layout layout = to_layout(offset, count, dims, strides);
+        check_choice(where, afHost, "a place for data");
         if (where == afDevice)
             return plan::adopt(active_device(), to_type(type), layout, const_cast<void*>(data));
         const Array all = plan::from_host(active_device(), to_type(type), {layout.span().high + 1},
-                                          &required(static_cast<const char*>(data)));
+                                          &required(static_cast<const char*>(data), "the data"));
         return plan::view(all, {layout.shape, Axes(rank), layout.strides, {offset}});
     });
 }
@@ -209,8 +231,9 @@ af_err af_unlock_array(af_array x) {
     return guard(__func__, [&] { plan::unlock(get(x)); });
 }
 
-af_err af_lock_device_ptr(af_array x) { return af_lock_array(x); }
-af_err af_unlock_device_ptr(af_array x) { return af_unlock_array(x); }
+af_err af_lock_device_ptr(af_array x) { return guard(__func__, [&] { plan::lock(get(x)); }); }
+
+af_err af_unlock_device_ptr(af_array x) { return guard(__func__, [&] { plan::unlock(get(x)); }); }
 
 af_err af_is_locked_array(bool* is_locked, af_array x) {
     return give(__func__, is_locked, [&] { return plan::is_locked(get(x)); });
@@ -219,7 +242,8 @@ af_err af_is_locked_array(bool* is_locked, af_array x) {
 af_err af_get_strides(dim_t* s0, dim_t* s1, dim_t* s2, dim_t* s3, af_array x) {
     return guard(__func__, [&] {
         const Shape strides = plan::placement(get(x)).layout.strides;
-        for (int axis = 0; dim_t * stride : {s0, s1, s2, s3}) required(stride) = strides[axis++];
+        std::tie(required(s0), required(s1), required(s2), required(s3)) =
+            std::tuple(strides[0], strides[1], strides[2], strides[3]);
     });
 }
 

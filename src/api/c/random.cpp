@@ -108,7 +108,7 @@ af_err af_release_random_engine(af_random_engine engine) {
 }
 
 af_err af_random_engine_set_type(af_random_engine* engine, af_random_engine_type type) {
-    return guard(__func__, [&] { set_type(engines[required(engine)], type); });
+    return guard(__func__, [&] { set_type(engines[required(engine, "the engine")], type); });
 }
 
 af_err af_random_engine_get_type(af_random_engine_type* type, af_random_engine engine) {
@@ -116,7 +116,7 @@ af_err af_random_engine_get_type(af_random_engine_type* type, af_random_engine e
 }
 
 af_err af_random_engine_set_seed(af_random_engine* engine, unsigned long long seed) {
-    return guard(__func__, [&] { engines[required(engine)].stream->set_seed(seed); });
+    return guard(__func__, [&] { engines[required(engine, "the engine")].stream->set_seed(seed); });
 }
 
 af_err af_random_engine_get_seed(unsigned long long* seed, af_random_engine engine) {

@@ -122,13 +122,14 @@ af_err af_create_sparse_array_from_ptr(af_array* out, dim_t rows, dim_t columns,
         const Format chosen = to_format(format);
         check_shape({rows, columns});
         check_shape({count});
+        check_choice(where, afHost, "a place for data");
         auto take = [&](const void* data, DType of, int64_t length) {
             // With no entries, the starts can only be zeros, and need not be given.
             if (count == 0) return ops::zeros(active_device(), of, {length});
             if (where == afDevice)
                 return plan::adopt(active_device(), of, {{length}, {1}}, const_cast<void*>(data));
             return plan::from_host(active_device(), of, {length},
-                                   &required(static_cast<const char*>(data)));
+                                   &required(static_cast<const char*>(data), "the values or indices"));
         };
         return make_handle(
             Sparse(chosen, rows, columns, take(values, to_type(type), count),

@@ -18,7 +18,8 @@ namespace {
 
 thread_local bool is_manual = false;
 
-std::string to_text(const char* text) { return &required(text); }
+std::string to_path(const char* path) { return &required(path, "the path"); }
+std::string to_key(const char* key) { return &required(key, "the key"); }
 
 std::string format_element(const Number& number, int precision) {
     const std::complex<double> value = number.value();
@@ -86,21 +87,21 @@ af_err af_array_to_string(char** text, const char* title, af_array x, int precis
 
 af_err af_save_array(int* number, const char* key, af_array x, const char* path, bool append) {
     return give(__func__, number,
-                [&] { return ops::save_array(to_text(path), to_text(key), get(x), append); });
+                [&] { return ops::save_array(to_path(path), to_key(key), get(x), append); });
 }
 
 af_err af_read_array_index(af_array* out, const char* path, unsigned number) {
     return give(__func__, out,
-                [&] { return ops::read_array(active_device(), to_text(path), number); });
+                [&] { return ops::read_array(active_device(), to_path(path), number); });
 }
 
 af_err af_read_array_key(af_array* out, const char* path, const char* key) {
     return give(__func__, out,
-                [&] { return ops::read_array(active_device(), to_text(path), to_text(key)); });
+                [&] { return ops::read_array(active_device(), to_path(path), to_key(key)); });
 }
 
 af_err af_read_array_key_check(int* number, const char* path, const char* key) {
-    return give(__func__, number, [&] { return ops::find_array(to_text(path), to_text(key)); });
+    return give(__func__, number, [&] { return ops::find_array(to_path(path), to_key(key)); });
 }
 
 af_err af_example_function(af_array* out, af_array x, af_someenum_t) {
