@@ -19,7 +19,7 @@ PYTHON_TESTS = build/python
 WITH_PYTHON = -DFLASHOVER_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/$(PYTHON_TESTS)/bin/python
 
 .PHONY: library configure demo test test-full test-long test-install test-memory test-threads \
-	install package docs bench sweep lint format clean
+	test-fuzz install package docs bench sweep lint format clean
 
 library: configure
 	cmake --build $(BUILD) -j $(JOBS) --target flashover_libraries
@@ -41,13 +41,18 @@ test: $(PYTHON_TESTS)/ready
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
 
 test-full: test
-	$(MAKE) -j1 test-long test-install test-memory test-threads
+	$(MAKE) -j1 test-long test-install test-memory test-threads test-fuzz
 
 test-long:
 	@scripts/install-packages $(TEST_PACKAGES) oclgrind qemu-user
 	@$(MAKE) --no-print-directory configure
 	cmake --build $(BUILD) -j $(JOBS) --target tests
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure -C Long -L long
+
+test-fuzz: configure
+	@scripts/install-packages clang-22 libclang-rt-22-dev llvm-22
+	cmake --build $(BUILD) -j $(JOBS) --target tests
+	tests/fuzz/run $(BUILD) $(FUZZ_SECONDS)
 
 test-install: library
 	tests/install/run $(BUILD)

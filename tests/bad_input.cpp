@@ -46,7 +46,8 @@ Trials for_handle(const Parameter& handle, const std::string& word, bool has_par
     if (word != "null") trials.wrong.push_back("released:" + word);
     if (!handle.is_array()) return trials;
 
-    (has_partner && !handle.has('~') ? trials.wrong : trials.strange).push_back("elsewhere:" + word);
+    (has_partner && !handle.has('~') ? trials.wrong : trials.strange)
+        .push_back("elsewhere:" + word);
     trials.strange.emplace_back("sparse");
     if (word == "sparse") return trials;
     const size_t colon = word.find(':') + 1;
@@ -125,12 +126,14 @@ void try_function(const Function& valid, const std::function<bool()>& takes_stra
         }
         for (const std::string& word : trials.strange) {
             changed.parameters[place].word = word;
-            if (word != valid.parameters[place].word && takes_strange()) try_call(changed, Expected::Either);
+            if (word != valid.parameters[place].word && takes_strange())
+                try_call(changed, Expected::Either);
         }
     }
     // Adding a device and deleting it are each other's valid calls, and neither may come first.
     const bool changes_devices = valid.name.ends_with("_device_context") && valid.name[5] != 's';
-    if (!changes_devices) try_call(valid, valid.is_available() ? Expected::Success : Expected::Refusal);
+    if (!changes_devices)
+        try_call(valid, valid.is_available() ? Expected::Success : Expected::Refusal);
 }
 
 }  // namespace
@@ -143,7 +146,8 @@ TEST(CFunctions, AreAllInTheTable) {
     const std::string command = fmt::format("nm -P --defined-only /proc/{}/exe", getpid());
     // NOLINTNEXTLINE(bugprone-command-processor)
     const std::shared_ptr<FILE> symbols(popen(command.c_str(), "r"), pclose);
-    for (std::array<char, 8192> line{}; fgets(line.data(), line.size(), symbols.get()) != nullptr;) {
+    for (std::array<char, 8192> line{};
+         fgets(line.data(), line.size(), symbols.get()) != nullptr;) {
         const std::string symbol(line.data(), std::strcspn(line.data(), " "));
         if (symbol.find('.') != std::string::npos) continue;  // a part that the compiler split off
         for (const char* prefix : {"af_", "afcl_", "afcu_", "flashover_"})

@@ -66,7 +66,8 @@ bool take_prefix(std::string& word, std::string_view prefix) {
 std::array<dim_t, 4> to_lengths(const std::string& word) {
     std::array<dim_t, 4> lengths{1, 1, 1, 1};
     std::istringstream text(word);
-    for (dim_t* next = lengths.data(); text >> *next && text.ignore(); ++next) {}
+    for (dim_t* next = lengths.data(); text >> *next && text.ignore(); ++next) {
+    }
     return lengths;
 }
 
@@ -117,7 +118,8 @@ void* make_corner() {
 }
 
 af_err release_corner(void* corner) {
-    return af_release_array(std::unique_ptr<flashover_corner>(static_cast<flashover_corner*>(corner))->array);
+    return af_release_array(
+        std::unique_ptr<flashover_corner>(static_cast<flashover_corner*>(corner))->array);
 }
 
 struct Thing {
@@ -206,8 +208,9 @@ uint64_t Call::make(const Parameter& parameter) {
     void* address = nullptr;
     if (take_prefix(word, ">")) {
         const bool is_plain = word.empty() && parameter.kind != Kind::HandleResult;
-        address = places_.emplace_back(Place{std::vector(1024, untouched), is_plain ? "none" : word})
-                      .words.data();
+        address =
+            places_.emplace_back(Place{std::vector(1024, untouched), is_plain ? "none" : word})
+                .words.data();
     } else if (take_prefix(word, "&")) {
         std::array<void*, 5>& list = lists_.emplace_back();
         std::fill_n(list.begin(), 4, make_handle(word));
@@ -269,7 +272,8 @@ std::vector<af::array> Call::arrays() const {
 
 af_err Call::evaluate() {
     for (const af::array& x : arrays())
-        if (const af_err code = x.elements() <= 1 << 16 ? af_eval(x.get()) : AF_SUCCESS) return code;
+        if (const af_err code = x.elements() <= 1 << 16 ? af_eval(x.get()) : AF_SUCCESS)
+            return code;
     return AF_SUCCESS;
 }
 

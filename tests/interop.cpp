@@ -165,7 +165,8 @@ TEST_P(Backends, AProductAddsToLockedMemory) {
     af_array handle = sum.get();
     const float one = 1;
     EXPECT_EQ(af_gemm(&handle, AF_MAT_NONE, AF_MAT_NONE, &one, constant(1, 2, 3).get(),
-                      constant(2, 3).get(), &one), AF_SUCCESS);
+                      constant(2, 3).get(), &one),
+              AF_SUCCESS);
     EXPECT_EQ(peek(memory, 2), (std::vector<float>{6, 7}));
     sum.unlock();
 }

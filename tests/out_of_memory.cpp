@@ -136,10 +136,10 @@ TEST_P(Backends, EveryFunctionSurvivesRunningOutOfMemory) {
     SKIP_ON_SLOW_BACKENDS();
     const auto surroundings = prepare_calls();
     for (Function function : functions()) {
-        if (!function.is_available() || function.name.starts_with("afc"))
-            continue;
+        if (!function.is_available() || function.name.starts_with("afc")) continue;
         for (Parameter& parameter : function.parameters)
-            if (parameter.is_array()) parameter.word.insert(parameter.word[0] == '&' ? 1 : 0, "lazy:");
+            if (parameter.is_array())
+                parameter.word.insert(parameter.word[0] == '&' ? 1 : 0, "lazy:");
         std::vector<Table> expected;
         af::setSeed(1);
         if (Call call(function); call.run() == AF_SUCCESS)

@@ -137,7 +137,8 @@ af_err af_join(af_array* out, int axis, af_array first, af_array second) {
 af_err af_join_many(af_array* out, int axis, unsigned count, const af_array* parts) {
     return give(__func__, out, [&] {
         std::vector<Array> all;
-        for (unsigned i = 0; i < count; ++i) all.push_back(get((&required(parts, "the arrays"))[i]));
+        for (unsigned i = 0; i < count; ++i)
+            all.push_back(get((&required(parts, "the arrays"))[i]));
         return ops::join(all, axis);
     });
 }

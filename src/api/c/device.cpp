@@ -190,7 +190,9 @@ af_err af_sync(int device) {
 }
 
 af_err af_set_kernel_cache_directory(const char* path, int overrides) {
-    return guard(__func__, [&] { runtime::set_cache_directory(&required(path, "the path"), overrides != 0); });
+    return guard(__func__, [&] {
+        runtime::set_cache_directory(&required(path, "the path"), overrides != 0);
+    });
 }
 
 af_err af_get_kernel_cache_directory(size_t* length, char* path) {

@@ -124,7 +124,8 @@ af_err af_show(af_window window) {
 
 af_err af_draw_image(af_window window, af_array pixels, const af_cell* cell) {
     return guard(__func__, [&] {
-        const auto colors = to_choice<ColorMap>(required(cell, "the cell").cmap, color_map_count, "colour map");
+        const auto colors =
+            to_choice<ColorMap>(required(cell, "the cell").cmap, color_map_count, "colour map");
         const ops::Pixels image = picture(get(pixels));
         use(window, [&](Window& it) { it.draw(place_of(cell), text(cell->title), image, colors); });
     });
@@ -172,7 +173,9 @@ af_err af_draw_scatter_3d(af_window window, af_array x, af_array y, af_array z,
 
 af_err af_draw_scatter(af_window window, af_array x, af_array y, af_marker_type marker,
                        const af_cell* cell) {
-    return draw(__func__, window, cell, [&] { return markers({get(x), get(y)}, to_marker(marker)); });
+    return draw(__func__, window, cell, [&] {
+        return markers({get(x), get(y)}, to_marker(marker));
+    });
 }
 
 af_err af_draw_scatter3(af_window window, af_array points, af_marker_type marker,

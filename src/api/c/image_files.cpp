@@ -63,18 +63,20 @@ Array to_bytes(const Array& image) {
 af_err af_load_image(af_array* out, const char* path, bool is_color) {
     return give(__func__, out, [&] {
         const ops::Reading reading{.turns_upright = true, .prefers_grey = !is_color};
-        return stored(
-            with_channels(ops::load_image(active_device(), &required(path, "the path"), reading), is_color));
+        return stored(with_channels(
+            ops::load_image(active_device(), &required(path, "the path"), reading), is_color));
     });
 }
 
 af_err af_save_image(const char* path, af_array image) {
-    return guard(__func__, [&] { ops::save_image(&required(path, "the path"), to_bytes(get(image))); });
+    return guard(__func__,
+                 [&] { ops::save_image(&required(path, "the path"), to_bytes(get(image))); });
 }
 
 af_err af_load_image_native(af_array* out, const char* path) {
-    return give(__func__, out,
-                [&] { return stored(ops::load_image(active_device(), &required(path, "the path"), {})); });
+    return give(__func__, out, [&] {
+        return stored(ops::load_image(active_device(), &required(path, "the path"), {}));
+    });
 }
 
 af_err af_save_image_native(const char* path, af_array image) {

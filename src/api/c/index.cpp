@@ -133,7 +133,8 @@ af_index_t& indexer(af_index_t* indexers, dim_t axis) {
 
 plan::Operands arrays(unsigned count, const af_array* handles) {
     plan::Operands all;
-    for (unsigned i = 0; i < count; ++i) all.emplace_back(get((&required(handles, "the indices"))[i]));
+    for (unsigned i = 0; i < count; ++i)
+        all.emplace_back(get((&required(handles, "the indices"))[i]));
     return all;
 }
 
@@ -226,7 +227,9 @@ af_err af_set_array_indexer(af_index_t* indexers, af_array indices, dim_t axis) 
 }
 
 af_err af_set_seq_indexer(af_index_t* indexers, const af_seq* range, dim_t axis, bool is_batch) {
-    return guard(__func__, [&] { indexer(indexers, axis) = to_index(required(range, "the range"), is_batch); });
+    return guard(__func__, [&] {
+        indexer(indexers, axis) = to_index(required(range, "the range"), is_batch);
+    });
 }
 
 af_err af_set_seq_param_indexer(af_index_t* indexers, double begin, double end, double step,

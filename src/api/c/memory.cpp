@@ -86,7 +86,8 @@ Shape to_filled_shape(unsigned count, const dim_t* dims) {
 Layout to_layout(dim_t offset, unsigned count, const dim_t* dims, const dim_t* strides) {
     Layout layout{to_filled_shape(count, dims), Shape(rank), offset};
     if (offset < 0) fail(Cause::Argument, "the offset {} is negative", offset);
-    if (required(strides, "the strides") != 1) fail(Cause::Argument, "the first stride is {}, not 1", *strides);
+    if (required(strides, "the strides") != 1)
+        fail(Cause::Argument, "the first stride is {}, not 1", *strides);
     check_shape({offset});
     for (unsigned axis = 0; axis < count; ++axis) {
         if (layout.shape[axis] == 1) continue;
@@ -231,9 +232,13 @@ af_err af_unlock_array(af_array x) {
     return guard(__func__, [&] { plan::unlock(get(x)); });
 }
 
-af_err af_lock_device_ptr(af_array x) { return guard(__func__, [&] { plan::lock(get(x)); }); }
+af_err af_lock_device_ptr(af_array x) {
+    return guard(__func__, [&] { plan::lock(get(x)); });
+}
 
-af_err af_unlock_device_ptr(af_array x) { return guard(__func__, [&] { plan::unlock(get(x)); }); }
+af_err af_unlock_device_ptr(af_array x) {
+    return guard(__func__, [&] { plan::unlock(get(x)); });
+}
 
 af_err af_is_locked_array(bool* is_locked, af_array x) {
     return give(__func__, is_locked, [&] { return plan::is_locked(get(x)); });

@@ -128,8 +128,9 @@ af_err af_create_sparse_array_from_ptr(af_array* out, dim_t rows, dim_t columns,
             if (count == 0) return ops::zeros(active_device(), of, {length});
             if (where == afDevice)
                 return plan::adopt(active_device(), of, {{length}, {1}}, const_cast<void*>(data));
-            return plan::from_host(active_device(), of, {length},
-                                   &required(static_cast<const char*>(data), "the values or indices"));
+            return plan::from_host(
+                active_device(), of, {length},
+                &required(static_cast<const char*>(data), "the values or indices"));
         };
         return make_handle(
             Sparse(chosen, rows, columns, take(values, to_type(type), count),
