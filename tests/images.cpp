@@ -1,7 +1,19 @@
+#include "api/c/handles.hpp"
 #include "imaging.hpp"
+#include "ops/graphics/drawings.hpp"
 
 using namespace af;
 using namespace harness;
+
+namespace {
+
+/// The bytes that a window would show.
+array as_drawn(const array& image) {
+    const auto pixels = flashover::graphics::picture(flashover::api::get(image.get()));
+    return array(dim4(pixels.channels, pixels.width, pixels.height), pixels.row(0));
+}
+
+}  // namespace
 
 TEST_P(Backends, SobelMirrorsAndGradIsOneSided) {
     for (const dim4& dims : {dim4(70, 37, 2), dim4(2, 5), dim4(1, 4), dim4(1)}) {
@@ -59,3 +71,5 @@ TEST_P(Backends, GrayAndGaussian) {
 
 COSTLY_PROPERTY(SobelLength, sobel(x[0], 3, true), .types = {f32, u8, s16},
                 .shapes = small_image<2>)
+COSTLY_PROPERTY(Picture, as_drawn(x[0](span, span, span, 0)), .types = real_types,
+                .shapes = small_image<3>)
