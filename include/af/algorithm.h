@@ -8,13 +8,19 @@
 #ifdef __cplusplus
 namespace af {
 
-/// Along one axis; by default the first that is longer than 1. `min` and `max` skip NaN.
+/// Along one axis; by default the first that is longer than 1.
 AFAPI array sum(const array& x, int axis = -1);
 AFAPI array product(const array& x, int axis = -1);
+
+/// Along one axis; by default the first that is longer than 1. NaN is skipped.
 AFAPI array min(const array& x, int axis = -1);
 AFAPI array max(const array& x, int axis = -1);
+
+/// Whether all or any of the elements along an axis are not zero, as b8.
 AFAPI array allTrue(const array& x, int axis = -1);
 AFAPI array anyTrue(const array& x, int axis = -1);
+
+/// How many of the elements along an axis are not zero, as u32.
 AFAPI array count(const array& x, int axis = -1);
 
 /// With each NaN counted as `replacement`.
@@ -72,12 +78,15 @@ AFAPI void sumByKey(array& run_keys, array& results, const array& keys, const ar
 AFAPI void productByKey(array& run_keys, array& results, const array& keys, const array& x,
                         int axis, double replacement);
 
-/// Running sums, or other running folds. An exclusive one leaves out the element at each place.
+/// Running sums along an axis; by default the first that is longer than 1.
 AFAPI array accum(const array& x, int axis = -1);
+
+/// Running sums, products, minima or maxima. An exclusive scan leaves out the element at each
+/// place.
 AFAPI array scan(const array& x, int axis = 0, binaryOp operation = AF_BINARY_ADD,
                  bool inclusive = true);
 
-/// Starts again wherever the key changes.
+/// A scan that starts again wherever the key changes.
 AFAPI array scanByKey(const array& keys, const array& x, int axis = 0,
                       binaryOp operation = AF_BINARY_ADD, bool inclusive = true);
 
@@ -90,8 +99,12 @@ AFAPI array diff2(const array& x, int axis = 0);
 
 /// Equal elements keep their order, and NaN comes last, in either direction.
 AFAPI array sort(const array& x, unsigned axis = 0, bool ascending = true);
+
+/// Also gives the u32 place that each element came from.
 AFAPI void sort(array& sorted, array& places, const array& x, unsigned axis = 0,
                 bool ascending = true);
+
+/// Sorts the keys, and moves the values, which have their shape, with them.
 AFAPI void sort(array& sorted_keys, array& sorted_values, const array& keys, const array& values,
                 unsigned axis = 0, bool ascending = true);
 
@@ -130,6 +143,7 @@ AFAPI af_err af_any_true_all(double* real, double* imaginary, af_array x);
 AFAPI af_err af_count_all_array(af_array* out, af_array x);
 AFAPI af_err af_count_all(double* real, double* imaginary, af_array x);
 
+/* With each NaN counted as `replacement`. */
 AFAPI af_err af_sum_nan(af_array* out, af_array x, int axis, double replacement);
 AFAPI af_err af_sum_nan_all_array(af_array* out, af_array x, double replacement);
 AFAPI af_err af_sum_nan_all(double* real, double* imaginary, af_array x, double replacement);
@@ -137,13 +151,18 @@ AFAPI af_err af_product_nan(af_array* out, af_array x, int axis, double replacem
 AFAPI af_err af_product_nan_all_array(af_array* out, af_array x, double replacement);
 AFAPI af_err af_product_nan_all(double* real, double* imaginary, af_array x, double replacement);
 
+/* With the u32 place of each value. Among equals, a minimum gives the last and a maximum the
+ * first. */
 AFAPI af_err af_imin(af_array* values, af_array* places, af_array x, int axis);
 AFAPI af_err af_imin_all(double* real, double* imaginary, unsigned* place, af_array x);
 AFAPI af_err af_imax(af_array* values, af_array* places, af_array x, int axis);
 AFAPI af_err af_imax_all(double* real, double* imaginary, unsigned* place, af_array x);
+
+/* Looks at only the first `lengths` elements of each line. */
 AFAPI af_err af_max_ragged(af_array* values, af_array* places, af_array x, af_array lengths,
                            int axis);
 
+/* One key and one result for each run of equal keys. */
 AFAPI af_err af_sum_by_key(af_array* run_keys, af_array* results, af_array keys, af_array x,
                            int axis);
 AFAPI af_err af_product_by_key(af_array* run_keys, af_array* results, af_array keys, af_array x,
@@ -173,8 +192,12 @@ AFAPI af_err af_diff1(af_array* out, af_array x, int axis);
 AFAPI af_err af_diff2(af_array* out, af_array x, int axis);
 
 AFAPI af_err af_sort(af_array* out, af_array x, unsigned axis, bool ascending);
+
+/* Also gives the u32 place that each element came from. */
 AFAPI af_err af_sort_index(af_array* sorted, af_array* places, af_array x, unsigned axis,
                            bool ascending);
+
+/* Sorts the keys, and moves the values with them. */
 AFAPI af_err af_sort_by_key(af_array* sorted_keys, af_array* sorted_values, af_array keys,
                             af_array values, unsigned axis, bool ascending);
 

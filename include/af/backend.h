@@ -10,12 +10,17 @@ class array;
 
 /// Fails, with the reason, if that backend is not present.
 AFAPI void setBackend(Backend backend);
+
+/// The calling thread's choice.
 AFAPI Backend getActiveBackend();
 
 /// The backends present, as their numbers added together.
 AFAPI int getAvailableBackends();
+
+/// How many backends are present.
 AFAPI unsigned getBackendCount();
 
+/// Where an array lies.
 AFAPI Backend getBackendId(const array& x);
 AFAPI int getDeviceId(const array& x);
 

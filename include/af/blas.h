@@ -7,6 +7,7 @@
 #ifdef __cplusplus
 namespace af {
 
+/// The product of two matrices of one type, either of which may first be transposed or conjugated.
 AFAPI array matmul(const array& left, const array& right, matProp left_use = AF_MAT_NONE,
                    matProp right_use = AF_MAT_NONE);
 
@@ -28,6 +29,7 @@ template <typename Host>
 AFAPI Host dot(const array& left, const array& right, matProp left_use = AF_MAT_NONE,
                matProp right_use = AF_MAT_NONE);
 
+/// Exchanges axes 0 and 1. It copies nothing until the result is evaluated.
 AFAPI array transpose(const array& x, bool conjugate = false);
 AFAPI void transposeInPlace(array& x, bool conjugate = false);
 

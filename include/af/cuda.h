@@ -45,18 +45,21 @@ AF_END_C
 #ifdef __cplusplus
 namespace afcu {
 
+/// The stream on which a device does all its work.
 inline cudaStream_t getStream(int device) {
     cudaStream_t stream = nullptr;
     af::throwIfFailed(afcu_get_stream(&stream, device));
     return stream;
 }
 
+/// CUDA's number for a device.
 inline int getNativeId(int device) {
     int native = 0;
     af::throwIfFailed(afcu_get_native_id(&native, device));
     return native;
 }
 
+/// Chooses the active device by CUDA's number.
 inline void setNativeId(int native) { af::throwIfFailed(afcu_set_native_id(native)); }
 
 }  // namespace afcu

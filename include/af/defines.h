@@ -21,11 +21,13 @@
 
 #define AF_MAX_DIMS 4
 
+/* An extent, a stride or a count. */
 typedef long long dim_t;
 
 /* A handle. One that was released, or never given out, is an error to use and not a crash. */
 typedef void* af_array;
 
+/* What a C function returns. af_get_last_error has the message. */
 typedef enum {
     AF_SUCCESS = 0,
 
@@ -67,7 +69,7 @@ typedef enum { f32, c32, f64, c64, b8, s32, u32, u8, s64, u64, s16, u16, f16, s8
 /* Where a pointer points. */
 typedef enum { afDevice, afHost } af_source;
 
-/* The default is the fastest present. */
+/* The default is CUDA, then an OpenCL GPU, then the CPU. */
 typedef enum {
     AF_BACKEND_DEFAULT = 0,
     AF_BACKEND_CPU = 1,
@@ -78,6 +80,8 @@ typedef enum {
 
 /* A result the size of the signal, or one with every overlap. */
 typedef enum { AF_CONV_DEFAULT, AF_CONV_EXPAND } af_conv_mode;
+
+/* Whichever costs less, direct sums, or a product of spectra. */
 typedef enum { AF_CONV_AUTO, AF_CONV_SPATIAL, AF_CONV_FREQ } af_conv_domain;
 
 /* Which gradient of a convolution layer to compute. */
@@ -88,7 +92,7 @@ typedef enum {
     AF_CONV_GRADIENT_BIAS
 } af_conv_gradient_type;
 
-/* Flags that can be combined. */
+/* Flags for a matrix, which can be combined. */
 typedef enum {
     /* How to read a matrix: as it is, transposed, transposed and conjugated, or conjugated. */
     AF_MAT_NONE = 0,
@@ -107,6 +111,7 @@ typedef enum {
     AF_MAT_BLOCK_DIAG = 8192
 } af_mat_prop;
 
+/* Of all the elements as one vector, or of a matrix. */
 typedef enum {
     AF_NORM_VECTOR_1,
     AF_NORM_VECTOR_INF,
@@ -125,7 +130,7 @@ typedef enum { AF_STORAGE_DENSE, AF_STORAGE_CSR, AF_STORAGE_CSC, AF_STORAGE_COO 
 /* What a scan accumulates. */
 typedef enum { AF_BINARY_ADD, AF_BINARY_MUL, AF_BINARY_MIN, AF_BINARY_MAX } af_binary_op;
 
-/* The default takes the largest. */
+/* Which end topk() takes. The default is the largest, and every form is stable. */
 typedef enum {
     AF_TOPK_DEFAULT = 0,
     AF_TOPK_MIN = 1,
@@ -138,6 +143,7 @@ typedef enum {
 /* A sample divides by n - 1; the others divide by n. */
 typedef enum { AF_VARIANCE_DEFAULT, AF_VARIANCE_SAMPLE, AF_VARIANCE_POPULATION } af_var_bias;
 
+/* Philox and Threefry fuse. The Mersenne engine runs on the host. */
 typedef enum {
     AF_RANDOM_ENGINE_PHILOX_4X32_10 = 100,
     AF_RANDOM_ENGINE_THREEFRY_2X32_16 = 200,
@@ -182,12 +188,13 @@ typedef enum {
     AF_SHD
 } af_match_type;
 
+/* Colour spaces. */
 typedef enum { AF_GRAY, AF_RGB, AF_HSV, AF_YCbCr } af_cspace_t;
 
 /* Named after their ITU-R recommendations. */
 typedef enum { AF_YCC_601 = 601, AF_YCC_709 = 709, AF_YCC_2020 = 2020 } af_ycc_std;
 
-/* Flags that can be combined. */
+/* Which moments of an image to find. They can be combined. */
 typedef enum {
     AF_MOMENT_M00 = 1,
     AF_MOMENT_M01 = 2,
@@ -196,17 +203,29 @@ typedef enum {
     AF_MOMENT_FIRST_ORDER = 15
 } af_moment_type;
 
+/* Whether canny() is given its high threshold, or finds it by Otsu's method. */
 typedef enum { AF_CANNY_THRESHOLD_MANUAL, AF_CANNY_THRESHOLD_AUTO_OTSU } af_canny_threshold;
+
+/* How anisotropicDiffusion() lessens the flow across a slope. The default is exponential. */
 typedef enum { AF_FLUX_DEFAULT, AF_FLUX_QUADRATIC, AF_FLUX_EXPONENTIAL } af_flux_function;
+
+/* By the gradient, which is the default, or by modified curvature. */
 typedef enum { AF_DIFFUSION_DEFAULT, AF_DIFFUSION_GRAD, AF_DIFFUSION_MCDE } af_diffusion_eq;
+
+/* The default is Tikhonov's method. */
 typedef enum { AF_INVERSE_DECONV_DEFAULT, AF_INVERSE_DECONV_TIKHONOV } af_inverse_deconv_algo;
+
+/* The default is Landweber's method. */
 typedef enum {
     AF_ITERATIVE_DECONV_DEFAULT,
     AF_ITERATIVE_DECONV_LANDWEBER,
     AF_ITERATIVE_DECONV_RICHARDSONLUCY
 } af_iterative_deconv_algo;
+
+/* The most matches within a threshold, or the least median error. */
 typedef enum { AF_HOMOGRAPHY_RANSAC, AF_HOMOGRAPHY_LMEDS } af_homography_type;
 
+/* Formats of image files. PPM is text, and PPMRAW binary. */
 typedef enum {
     AF_FIF_BMP = 0,
     AF_FIF_JPEG = 2,
@@ -225,6 +244,7 @@ typedef enum {
     AF_FIF_RAW = 34
 } af_image_format;
 
+/* How a window colours an image of one channel. The default is grey. */
 typedef enum {
     AF_COLORMAP_DEFAULT,
     AF_COLORMAP_SPECTRUM,
@@ -239,6 +259,7 @@ typedef enum {
     AF_COLORMAP_VIRIDIS
 } af_colormap;
 
+/* What a scatter plot draws at each point. With none, it draws a line. */
 typedef enum {
     AF_MARKER_NONE,
     AF_MARKER_POINT,

@@ -13,9 +13,12 @@ AFAPI const char* infoString(bool verbose = false);
 /// The buffers hold 64, 10, 64 and 10 characters.
 AFAPI void deviceInfo(char* name, char* platform, char* toolkit, char* compute);
 
+/// Devices are numbered from 0. Each thread has its own active one.
 AFAPI int getDeviceCount();
 AFAPI int getDevice();
 AFAPI void setDevice(int device);
+
+/// Whether a device has f64 and c64. Every device has f16.
 AFAPI bool isDoubleAvailable(int device);
 AFAPI bool isHalfAvailable(int device);
 
@@ -66,15 +69,20 @@ AFAPI void throwIfFailed(af_err code);
 
 AF_BEGIN_C
 
+/* Finds the default device, which otherwise happens on first use. */
 AFAPI af_err af_init(void);
+
 AFAPI af_err af_info(void);
 AFAPI af_err af_info_string(char** text, bool verbose);
 AFAPI af_err af_device_info(char* name, char* platform, char* toolkit, char* compute);
 AFAPI af_err af_get_device_count(int* count);
 AFAPI af_err af_get_device(int* device);
 AFAPI af_err af_set_device(int device);
+
+/* Whether a device has f64 and c64. Every device has f16. */
 AFAPI af_err af_get_dbl_support(bool* available, int device);
 AFAPI af_err af_get_half_support(bool* available, int device);
+
 AFAPI af_err af_sync(int device);
 AFAPI af_err af_device_mem_info(size_t* held_bytes, size_t* held_buffers, size_t* used_bytes,
                                 size_t* used_buffers);
@@ -82,12 +90,20 @@ AFAPI af_err af_device_gc(void);
 AFAPI af_err af_print_mem_info(const char* title, int device);
 AFAPI af_err af_set_mem_step_size(size_t bytes);
 AFAPI af_err af_get_mem_step_size(size_t* bytes);
+
+/* Memory on the active device: a pointer, or under OpenCL a cl_mem. It is locked until freed. */
 AFAPI af_err af_alloc_device_v2(void** memory, dim_t bytes);
 AFAPI af_err af_free_device_v2(void* memory);
+
+/* The older forms. Under OpenCL they give and take a cl::Buffer*. */
 AFAPI af_err af_alloc_device(void** memory, dim_t bytes);
 AFAPI af_err af_free_device(void* memory);
+
+/* Host memory that the active device copies at full speed. */
 AFAPI af_err af_alloc_pinned(void** memory, dim_t bytes);
 AFAPI af_err af_free_pinned(void* memory);
+
+/* Ordinary host memory. */
 AFAPI af_err af_alloc_host(void** memory, dim_t bytes);
 AFAPI af_err af_free_host(void* memory);
 

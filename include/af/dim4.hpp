@@ -11,17 +11,22 @@
 
 namespace af {
 
+/// The extents of four axes.
 class AFAPI dim4 {
 public:
     dim_t dims[4];
 
     /// All zeros.
     dim4();
+
+    /// Axes that are not given have extent 1.
     dim4(dim_t d0, dim_t d1 = 1, dim_t d2 = 1, dim_t d3 = 1);
     dim4(unsigned rank, const dim_t* extents);
+
     dim4(const dim4& other);
     dim4& operator=(dim4 other) noexcept;
 
+    /// The product of the extents.
     dim_t elements();
     dim_t elements() const;
 
@@ -57,6 +62,7 @@ inline std::istream& operator>>(std::istream& stream, dim4& shape) {
     return stream;
 }
 
+/// Whether a range stands for a whole axis.
 AFAPI bool isSpan(const af_seq& range);
 
 /// How many indices a range has, with its ends as written, and within an axis of `length`.

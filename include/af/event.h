@@ -8,6 +8,7 @@ typedef void* af_event;
 #ifdef __cplusplus
 namespace af {
 
+/// A point in one device's queue.
 class AFAPI event {
 public:
     event();
@@ -39,6 +40,7 @@ private:
 
 AF_BEGIN_C
 
+/* As the members of af::event. */
 AFAPI af_err af_create_event(af_event* out);
 AFAPI af_err af_delete_event(af_event event);
 AFAPI af_err af_mark_event(af_event event);

@@ -11,6 +11,7 @@
 #ifdef __cplusplus
 namespace af {
 
+/// What C++ functions throw. what() names the function, the cause and the values.
 class AFAPI exception : public std::exception {
 public:
     exception();
@@ -23,7 +24,9 @@ public:
     /// The message is kept as it is.
     exception(const char* message, af_err code);
 
+    /// The code that the C function returned.
     af_err err() const { return code_; }
+
     const char* what() const noexcept override { return message_; }
 
     friend std::ostream& operator<<(std::ostream& stream, const exception& error) {
@@ -42,6 +45,8 @@ AF_BEGIN_C
 
 /* This thread's latest message, for af_free_host(). `length` may be null. */
 AFAPI void af_get_last_error(char** message, dim_t* length);
+
+/* A few words for a code. The text is never freed. */
 AFAPI const char* af_err_to_string(af_err code);
 
 AF_END_C

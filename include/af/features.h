@@ -12,6 +12,7 @@ namespace af {
 
 class array;
 
+/// What fast(), harris(), susan(), orb(), sift() and gloh() find.
 class AFAPI features {
 public:
     features();
@@ -29,6 +30,8 @@ public:
     ~features();
 
     size_t getNumFeatures() const;
+
+    /// A column with one value for each point.
     array getX() const;
     array getY() const;
     array getScore() const;
@@ -46,6 +49,7 @@ private:
 
 AF_BEGIN_C
 
+/* As the members of af::features. */
 AFAPI af_err af_create_features(af_features* out, dim_t count);
 AFAPI af_err af_retain_features(af_features* out, af_features features);
 AFAPI af_err af_release_features(af_features features);

@@ -1,4 +1,4 @@
-/* Windows that show images and charts. docs/windows.md says how to run without a display. */
+/* Windows that show images and charts. The manual says how to run without a display. */
 #pragma once
 
 #include <af/array.h>
@@ -18,6 +18,7 @@ typedef struct {
 #ifdef __cplusplus
 namespace af {
 
+/// A window on the desktop, or with FLASHOVER_WINDOW_FOLDER a series of files.
 class AFAPI Window {
 public:
     Window();
@@ -32,14 +33,17 @@ public:
 
     af_window get() const { return handle_; }
 
+    /// In pixels of the screen.
     void setPos(unsigned x, unsigned y);
     void setSize(unsigned width, unsigned height);
+
     void setTitle(const char* title);
     void setVisibility(bool is_visible);
 
     /// Whether the user has asked to close it.
     bool close();
 
+    /// Divides the window into cells.
     void grid(int rows, int columns);
 
     /// Sends later calls to one cell, until show().
@@ -48,6 +52,8 @@ public:
         column_ = column;
         return *this;
     }
+
+    /// Shows what the cells have been given.
     void show();
 
     /// For later images of one channel.
@@ -56,7 +62,8 @@ public:
     /// 1, 3 or 4 channels. Floats run from 0 to 1, and u8 from 0 to 255.
     void image(const array& pixels, const char* title = nullptr);
 
-    /// `points` has a row for each point, and 2 or 3 columns.
+    /// A line or markers, from a matrix with a row for each point and 2 or 3 columns, or from a
+    /// vector for each coordinate.
     void plot(const array& points, const char* title = nullptr);
     void plot(const array& x, const array& y, const char* title = nullptr);
     void plot(const array& x, const array& y, const array& z, const char* title = nullptr);
@@ -93,6 +100,7 @@ public:
     void setAxesLimits(float x_low, float x_high, float y_low, float y_high, float z_low,
                        float z_high, bool exact = false);
 
+    /// The text beside each axis.
     void setAxesTitles(const char* x = "X-Axis", const char* y = "Y-Axis", const char* z = nullptr);
 
     /// Each is text with one of printf's %f, %e or %g. "4.1%f" means "%4.1f".
@@ -116,6 +124,7 @@ private:
 
 AF_BEGIN_C
 
+/* As the members of af::Window. */
 AFAPI af_err af_create_window(af_window* out, int width, int height, const char* title);
 AFAPI af_err af_destroy_window(af_window window);
 AFAPI af_err af_set_position(af_window window, unsigned x, unsigned y);
@@ -126,6 +135,8 @@ AFAPI af_err af_is_window_closed(bool* out, af_window window);
 AFAPI af_err af_grid(af_window window, int rows, int columns);
 AFAPI af_err af_show(af_window window);
 
+/* As af::Window's image(), plot(), scatter(), hist(), surface() and vectorField(). The `nd` forms
+ * take a row for each point. */
 AFAPI af_err af_draw_image(af_window window, af_array pixels, const af_cell* cell);
 AFAPI af_err af_draw_plot_nd(af_window window, af_array points, const af_cell* cell);
 AFAPI af_err af_draw_plot_2d(af_window window, af_array x, af_array y, const af_cell* cell);
@@ -164,6 +175,7 @@ AFAPI af_err af_set_axes_titles(af_window window, const char* x, const char* y, 
 AFAPI af_err af_set_axes_label_format(af_window window, const char* x, const char* y, const char* z,
                                       const af_cell* cell);
 
+/* Fixes the axes. They widen to round values unless `exact`. */
 AFAPI af_err af_set_axes_limits_2d(af_window window, float x_low, float x_high, float y_low,
                                    float y_high, bool exact, const af_cell* cell);
 AFAPI af_err af_set_axes_limits_3d(af_window window, float x_low, float x_high, float y_low,

@@ -14,8 +14,9 @@ namespace af {
 /// Reads a file as f32, in its own range. Colour gives three channels, or four with alpha.
 AFAPI array loadImage(const char* path, bool is_color = false);
 
-/// The name's ending chooses the format. Floats or bools that never pass 1 are scaled up to 255,
-/// and values that reach from 256 to 65535 count as 16-bit and are scaled down.
+/// Saves 8 bits, in the format that the name's ending chooses. Floats or bools that never pass 1
+/// are scaled up to 255, and values that reach from 256 to 65535 count as 16-bit and are scaled
+/// down.
 AFAPI void saveImage(const char* path, const array& image);
 
 /// With the file's own type and channels, and no scaling.
@@ -27,15 +28,19 @@ AFAPI void* saveImageMem(const array& image, imageFormat format = AF_FIF_PNG);
 AFAPI array loadImageMem(const void* file);
 AFAPI void deleteImageMem(void* file);
 
+/// Always true.
 AFAPI bool isImageIOAvailable();
 
 // Colour. Channels lie along axis 2, and integers give f32.
 
+/// A weighted sum of the three channels.
 AFAPI array rgb2gray(const array& image, float red = 0.2126F, float green = 0.7152F,
                      float blue = 0.0722F);
+
+/// Three channels, each the image times its factor.
 AFAPI array gray2rgb(const array& image, float red = 1, float green = 1, float blue = 1);
 
-/// The hue runs from 0 to 1.
+/// Between RGB and HSV, whose hue runs from 0 to 1.
 AFAPI array rgb2hsv(const array& image);
 AFAPI array hsv2rgb(const array& image);
 
@@ -43,14 +48,15 @@ AFAPI array hsv2rgb(const array& image);
 AFAPI array rgb2ycbcr(const array& image, YCCStd standard = AF_YCC_601);
 AFAPI array ycbcr2rgb(const array& image, YCCStd standard = AF_YCC_601);
 
+/// Between any two spaces, by way of RGB.
 AFAPI array colorSpace(const array& image, CSpace to, CSpace from);
 
 // Derivatives and edges.
 
-/// The weights add up to 1. A sigma of zero stands for a quarter of the length.
+/// A Gaussian whose weights add up to 1. A sigma of zero stands for a quarter of the length.
 AFAPI array gaussianKernel(int rows, int columns, double row_sigma = 0, double column_sigma = 0);
 
-/// `dx` is along axis 0. The size must be 3, and integers give s32.
+/// Sobel's derivatives. `dx` is along axis 0. The size must be 3, and integers give s32.
 AFAPI void sobel(array& dx, array& dy, const array& image, unsigned size = 3);
 
 /// The length of the gradient; with `is_fast`, the sum of its absolute parts.
@@ -66,6 +72,7 @@ AFAPI array canny(const array& image, cannyThreshold thresholds, float low, floa
 
 // Extremes over a window. Element n / 2 of a window of n lies on the pixel.
 
+/// The least or greatest value in a box. Places outside the image are ignored.
 AFAPI array minfilt(const array& image, dim_t rows = 3, dim_t columns = 3,
                     borderType border = AF_PAD_ZERO);
 AFAPI array maxfilt(const array& image, dim_t rows = 3, dim_t columns = 3,
@@ -95,15 +102,17 @@ AFAPI array anisotropicDiffusion(const array& image, float time_step, float cond
 
 // Undoing a known blur.
 
+/// By Landweber's method, whose step is `relaxation`, or by Richardson and Lucy's.
 AFAPI array iterativeDeconv(const array& image, const array& blur, unsigned iterations,
                             float relaxation, iterativeDeconvAlgo algorithm);
 
-/// A larger `gamma` lets less noise through.
+/// By Tikhonov's method. A larger `gamma` lets less noise through.
 AFAPI array inverseDeconv(const array& image, const array& blur, float gamma,
                           inverseDeconvAlgo algorithm);
 
 // Geometry. The type is kept, and pixels that come from outside the image are zero.
 
+/// To a size, or by factors. Nothing is smoothed before shrinking.
 AFAPI array resize(const array& image, dim_t rows, dim_t columns,
                    interpType method = AF_INTERP_NEAREST);
 AFAPI array resize(float row_factor, float column_factor, const array& image,
@@ -122,15 +131,21 @@ AFAPI array transform(const array& image, const array& matrix, dim_t rows = 0, d
 /// Where a 3 x 3 matrix takes the four corners of a rectangle, as 4 x 2.
 AFAPI array transformCoordinates(const array& matrix, float rows, float columns);
 
+/// Pixel (i, j) is read at (i + down, j + right). Sizes of zero mean the image's.
 AFAPI array translate(const array& image, float down, float right, dim_t rows = 0,
                       dim_t columns = 0, interpType method = AF_INTERP_NEAREST);
+
+/// Pixel (i, j) is read at (i, j) over the factors. Sizes of zero mean the scaled image's.
 AFAPI array scale(const array& image, float row_factor, float column_factor, dim_t rows = 0,
                   dim_t columns = 0, interpType method = AF_INTERP_NEAREST);
+
+/// Shears the image along each axis. Sizes of zero mean the image's.
 AFAPI array skew(const array& image, float row_radians, float column_radians, dim_t rows = 0,
                  dim_t columns = 0, bool inverse = true, interpType method = AF_INTERP_NEAREST);
 
 // Windows as the columns of a matrix, or as its rows.
 
+/// Lists the windows, and the pixels in each, with axis 0 fastest. The padding is zeros.
 AFAPI array unwrap(const array& image, dim_t window_rows, dim_t window_columns, dim_t row_step,
                    dim_t column_step, dim_t row_padding = 0, dim_t column_padding = 0,
                    bool is_column = true);
@@ -144,6 +159,8 @@ AFAPI array wrap(const array& windows, dim_t rows, dim_t columns, dim_t window_r
 
 /// u32 counts for each channel. Values outside the range go into the end bins.
 AFAPI array histogram(const array& image, unsigned bins, double lowest, double highest);
+
+/// Likewise, over the range from the least value to the greatest.
 AFAPI array histogram(const array& image, unsigned bins);
 
 /// Replaces each value, which is the number of a bin, by its place in the cumulative histogram.
@@ -182,9 +199,12 @@ AFAPI af_err af_load_image(af_array* out, const char* path, bool is_color);
 AFAPI af_err af_save_image(const char* path, af_array image);
 AFAPI af_err af_load_image_native(af_array* out, const char* path);
 AFAPI af_err af_save_image_native(const char* path, af_array image);
+
+/* A file kept in memory, until af_delete_image_memory. */
 AFAPI af_err af_save_image_memory(void** out, af_array image, af_image_format format);
 AFAPI af_err af_load_image_memory(af_array* out, const void* file);
 AFAPI af_err af_delete_image_memory(void* file);
+
 AFAPI af_err af_is_image_io_available(bool* out);
 
 AFAPI af_err af_rgb2gray(af_array* out, af_array image, float red, float green, float blue);
@@ -197,8 +217,11 @@ AFAPI af_err af_color_space(af_array* out, af_array image, af_cspace_t to, af_cs
 
 AFAPI af_err af_gaussian_kernel(af_array* out, int rows, int columns, double row_sigma,
                                 double column_sigma);
+
+/* Sobel's derivatives, and central differences. `dx` is along axis 0. */
 AFAPI af_err af_sobel_operator(af_array* dx, af_array* dy, af_array image, unsigned size);
 AFAPI af_err af_gradient(af_array* dx, af_array* dy, af_array image);
+
 AFAPI af_err af_canny(af_array* out, af_array image, af_canny_threshold thresholds, float low,
                       float high, unsigned sobel_size, bool is_fast);
 
@@ -234,6 +257,7 @@ AFAPI af_err af_transform(af_array* out, af_array image, af_array matrix, dim_t 
 /* Writes into the array at `out`, or makes one if that is null. */
 AFAPI af_err af_transform_v2(af_array* out, af_array image, af_array matrix, dim_t rows,
                              dim_t columns, af_interp_type method, bool inverse);
+
 AFAPI af_err af_transform_coordinates(af_array* out, af_array matrix, float rows, float columns);
 AFAPI af_err af_translate(af_array* out, af_array image, float down, float right, dim_t rows,
                           dim_t columns, af_interp_type method);
@@ -259,6 +283,8 @@ AFAPI af_err af_histogram(af_array* out, af_array image, unsigned bins, double l
 AFAPI af_err af_hist_equal(af_array* out, af_array image, af_array histogram);
 AFAPI af_err af_sat(af_array* out, af_array image);
 AFAPI af_err af_moments(af_array* out, af_array image, af_moment_type which);
+
+/* As af_moments, onto the host, for one plane. */
 AFAPI af_err af_moments_all(double* out, af_array image, af_moment_type which);
 
 AFAPI af_err af_regions(af_array* out, af_array mask, af_connectivity neighbours, af_dtype type);

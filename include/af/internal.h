@@ -19,6 +19,7 @@ AFAPI array createStridedArray(const void* data, dim_t offset, dim4 dims, dim4 s
 /// you unlock the array, but it is not locked: it goes when its arrays do.
 AFAPI void* getRawPtr(const array& x);
 
+/// From getRawPtr() to the first element, and from each element to the next along each axis.
 AFAPI dim_t getOffset(const array& x);
 AFAPI dim4 getStrides(const array& x);
 

@@ -37,16 +37,17 @@ AFAPI array solve(const array& a, const array& b, matProp options = AF_MAT_NONE)
 AFAPI array solveLU(const array& factors, const array& pivot, const array& b,
                     matProp options = AF_MAT_NONE);
 
-/// NaN if x has a zero pivot.
+/// The inverse of a square matrix. It is NaN if x has a zero pivot.
 AFAPI array inverse(const array& x, matProp options = AF_MAT_NONE);
 
-/// Singular values up to `tolerance` * the longer side * the greatest of them count as zero.
+/// The pseudo-inverse. Singular values up to `tolerance` * the longer side * the greatest of them
+/// count as zero.
 AFAPI array pinverse(const array& x, double tolerance = 1e-6, matProp options = AF_MAT_NONE);
 
 /// How many singular values exceed both `tolerance` and rounding error.
 AFAPI unsigned rank(const array& x, double tolerance = 1e-5);
 
-/// As float, double, cfloat or cdouble.
+/// The determinant, as float, double, cfloat or cdouble.
 template <typename Host>
 AFAPI Host det(const array& x);
 

@@ -67,6 +67,7 @@ Result ask(af_err (*function)(Result*, Arguments...), Arguments... arguments) {
 
 }  // namespace detail
 
+/// Those of the active device. With `retain`, you own a reference, and must release it.
 inline cl_context getContext(bool retain = false) { return detail::ask(afcl_get_context, retain); }
 inline cl_command_queue getQueue(bool retain = false) {
     return detail::ask(afcl_get_queue, retain);
@@ -75,10 +76,13 @@ inline cl_device_id getDeviceId() { return detail::ask(afcl_get_device_id); }
 inline deviceType getDeviceType() { return detail::ask(afcl_get_device_type); }
 inline platform getPlatform() { return detail::ask(afcl_get_platform); }
 
+/// Chooses the active device.
 inline void setDeviceId(cl_device_id device) { af::throwIfFailed(afcl_set_device_id(device)); }
 inline void setDevice(cl_device_id device, cl_context context) {
     af::throwIfFailed(afcl_set_device_context(device, context));
 }
+
+/// Lists one more device, which works in your context and queue, or takes it off the list again.
 inline void addDevice(cl_device_id device, cl_context context, cl_command_queue queue) {
     af::throwIfFailed(afcl_add_device_context(device, context, queue));
 }

@@ -21,6 +21,7 @@ public:
     randomEngine& operator=(const randomEngine& other);
     ~randomEngine();
 
+    /// The generator that this copy draws with.
     void setType(randomEngineType type);
     randomEngineType getType();
 
@@ -34,7 +35,7 @@ private:
     af_random_engine handle_;
 };
 
-/// Floats lie in [0, 1), and integers take their whole range.
+/// Uniform values. Floats lie in [0, 1), and integers take their whole range.
 AFAPI array randu(const dim4& dims, dtype type = f32);
 AFAPI array randu(const dim4& dims, dtype type, randomEngine& engine);
 AFAPI array randu(dim_t d0, dtype type = f32);
@@ -42,7 +43,7 @@ AFAPI array randu(dim_t d0, dim_t d1, dtype type = f32);
 AFAPI array randu(dim_t d0, dim_t d1, dim_t d2, dtype type = f32);
 AFAPI array randu(dim_t d0, dim_t d1, dim_t d2, dim_t d3, dtype type = f32);
 
-/// Mean 0 and variance 1.
+/// Normal values, with mean 0 and variance 1.
 AFAPI array randn(const dim4& dims, dtype type = f32);
 AFAPI array randn(const dim4& dims, dtype type, randomEngine& engine);
 AFAPI array randn(dim_t d0, dtype type = f32);
@@ -52,6 +53,8 @@ AFAPI array randn(dim_t d0, dim_t d1, dim_t d2, dim_t d3, dtype type = f32);
 
 /// The engine of the calls that name none. All threads and devices share it.
 AFAPI randomEngine getDefaultRandomEngine();
+
+/// Of the default engine. Setting the seed starts its stream again.
 AFAPI void setDefaultRandomEngineType(randomEngineType type);
 AFAPI void setSeed(unsigned long long seed);
 AFAPI unsigned long long getSeed();
@@ -66,11 +69,13 @@ AFAPI af_err af_randn(af_array* out, unsigned rank, const dim_t* dims, af_dtype 
 AFAPI af_err af_set_seed(unsigned long long seed);
 AFAPI af_err af_get_seed(unsigned long long* seed);
 
+/* As af_randu and af_randn, from an engine of yours. */
 AFAPI af_err af_random_uniform(af_array* out, unsigned rank, const dim_t* dims, af_dtype type,
                                af_random_engine engine);
 AFAPI af_err af_random_normal(af_array* out, unsigned rank, const dim_t* dims, af_dtype type,
                               af_random_engine engine);
 
+/* As the members of af::randomEngine. */
 AFAPI af_err af_create_random_engine(af_random_engine* out, af_random_engine_type type,
                                      unsigned long long seed);
 AFAPI af_err af_retain_random_engine(af_random_engine* out, af_random_engine engine);

@@ -15,6 +15,7 @@ namespace af {
 
 class array;
 
+/// A range of indices along one axis. Arithmetic moves or scales its ends.
 class AFAPI seq {
 public:
     af_seq s;
@@ -23,7 +24,10 @@ public:
 
     /// From zero. A negative length is an end, counted from the last.
     seq(double length = 0);
+
+    /// From `begin` to `end`, which is included.
     seq(double begin, double end, double step = 1);
+
     seq(const af_seq& range);
     seq(seq other, bool is_gfor);
     seq(const seq&) = default;

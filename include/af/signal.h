@@ -8,21 +8,26 @@
 #ifdef __cplusplus
 namespace af {
 
-// Transforms of any length. A length that is given cuts the axis, or extends it with zeros; 0
-// leaves it as it is. The forms that take a scale multiply the plain sums by it.
+// Fourier transforms. Any length works. A length that is given cuts the axis, or extends it with
+// zeros; 0 leaves it as it is. The forms that take a scale multiply the plain sums by it.
 
+/// The plain sums, along the first one, two or three axes.
 AFAPI array fft(const array& x, dim_t length = 0);
 AFAPI array fft2(const array& x, dim_t rows = 0, dim_t columns = 0);
 AFAPI array fft3(const array& x, dim_t rows = 0, dim_t columns = 0, dim_t slices = 0);
+
+/// The forward sums, times `scale`.
 AFAPI array fftNorm(const array& x, double scale, dim_t length = 0);
 AFAPI array fft2Norm(const array& x, double scale, dim_t rows = 0, dim_t columns = 0);
 AFAPI array fft3Norm(const array& x, double scale, dim_t rows = 0, dim_t columns = 0,
                      dim_t slices = 0);
 
-/// These three divide by the number of elements in one transform.
+/// The inverses, which divide by the number of elements in one transform.
 AFAPI array ifft(const array& x, dim_t length = 0);
 AFAPI array ifft2(const array& x, dim_t rows = 0, dim_t columns = 0);
 AFAPI array ifft3(const array& x, dim_t rows = 0, dim_t columns = 0, dim_t slices = 0);
+
+/// The inverse sums, times `scale` and nothing else.
 AFAPI array ifftNorm(const array& x, double scale, dim_t length = 0);
 AFAPI array ifft2Norm(const array& x, double scale, dim_t rows = 0, dim_t columns = 0);
 AFAPI array ifft3Norm(const array& x, double scale, dim_t rows = 0, dim_t columns = 0,
@@ -57,13 +62,14 @@ AFAPI array fftC2R(const array& x, bool is_odd = false, double scale = 1.0);
 /// How many plans each device keeps for its FFT library.
 AFAPI void setFFTPlanCacheSize(size_t plans);
 
-// Convolution, with zeros beyond the signal. The result has the signal's type. Batches of signals
-// and of filters broadcast. AF_CONV_AUTO takes whichever domain costs less.
+// Convolution. There are zeros beyond the signal, and the result has the signal's type. Batches of
+// signals and of filters broadcast. AF_CONV_AUTO takes whichever domain costs less.
 
 /// Over as many axes as both have, up to three.
 AFAPI array convolve(const array& signal, const array& filter, convMode mode = AF_CONV_DEFAULT,
                      convDomain domain = AF_CONV_AUTO);
 
+/// Over the first one, two or three axes.
 AFAPI array convolve1(const array& signal, const array& filter, convMode mode = AF_CONV_DEFAULT,
                       convDomain domain = AF_CONV_AUTO);
 AFAPI array convolve2(const array& signal, const array& filter, convMode mode = AF_CONV_DEFAULT,
@@ -86,9 +92,10 @@ AFAPI array fftConvolve3(const array& signal, const array& filter, convMode mode
 AFAPI array convolve2NN(const array& signal, const array& filter, dim4 stride, dim4 padding,
                         dim4 dilation);
 
-// Values between elements. Element i lies at i, or at `start + i * step`. A position beyond the
+// Interpolation. Element i lies at i, or at `start + i * step`. A position beyond the
 // first or the last element, or a NaN, gives `outside`.
 
+/// Along one axis; by default axis 0.
 AFAPI array approx1(const array& x, const array& positions, interpType method = AF_INTERP_LINEAR,
                     float outside = 0.0F);
 AFAPI array approx1(const array& x, const array& positions, int axis, double start, double step,
@@ -101,11 +108,13 @@ AFAPI array approx2(const array& x, const array& first, int first_axis, double f
                     double first_step, const array& second, int second_axis, double second_start,
                     double second_step, interpType method = AF_INTERP_LINEAR, float outside = 0.0F);
 
+// Filters.
+
 /// Linear filters along axis 0 that start from rest. `b` weighs the inputs and `a` the outputs.
 AFAPI array fir(const array& b, const array& x);
 AFAPI array iir(const array& b, const array& a, const array& x);
 
-/// The median of the window around each element.
+/// The median of the window around each element. An even window gives the mean of the middle two.
 AFAPI array medfilt(const array& x, dim_t rows = 3, dim_t columns = 3,
                     borderType border = AF_PAD_ZERO);
 AFAPI array medfilt1(const array& x, dim_t length = 3, borderType border = AF_PAD_ZERO);
@@ -147,8 +156,11 @@ AFAPI af_err af_convolve2(af_array* out, af_array signal, af_array filter, af_co
                           af_conv_domain domain);
 AFAPI af_err af_convolve3(af_array* out, af_array signal, af_array filter, af_conv_mode mode,
                           af_conv_domain domain);
+
+/* With the outer product of two vectors. */
 AFAPI af_err af_convolve2_sep(af_array* out, af_array column_filter, af_array row_filter,
                               af_array signal, af_conv_mode mode);
+
 AFAPI af_err af_fft_convolve1(af_array* out, af_array signal, af_array filter, af_conv_mode mode);
 AFAPI af_err af_fft_convolve2(af_array* out, af_array signal, af_array filter, af_conv_mode mode);
 AFAPI af_err af_fft_convolve3(af_array* out, af_array signal, af_array filter, af_conv_mode mode);

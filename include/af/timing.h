@@ -12,7 +12,10 @@ namespace af {
 struct AFAPI timer {
     timeval val;
 
+    /// Now, which is also kept as this thread's latest start.
     static timer start();
+
+    /// The seconds since a moment.
     static double stop(timer since);
 
     /// Since this thread's latest start().

@@ -10,6 +10,7 @@ namespace af {
 
 class array;
 
+/// Writes the title, the shape and the elements to standard output. The default precision is 4.
 AFAPI void print(const char* title, const array& x);
 AFAPI void print(const char* title, const array& x, int precision);
 
@@ -29,6 +30,7 @@ AFAPI array readArray(const char* path, const char* key);
 /// The number of the first array with that key, or -1.
 AFAPI int readArrayCheck(const char* path, const char* key);
 
+/// The bytes in one element.
 AFAPI size_t getSizeOf(dtype type);
 
 /// How many operations may wait in one lazy graph. A length above the first, 512, acts as 512.
@@ -48,11 +50,13 @@ AFAPI array exampleFunction(const array& x, af_someenum_t unused);
 
 AF_BEGIN_C
 
+/* As af::print() and af::toString(). Give the text to af_free_host. */
 AFAPI af_err af_print_array(af_array x);
 AFAPI af_err af_print_array_gen(const char* title, af_array x, int precision);
 AFAPI af_err af_array_to_string(char** text, const char* title, af_array x, int precision,
                                 bool transpose);
 
+/* As af::saveArray(), af::readArray() and af::readArrayCheck(). */
 AFAPI af_err af_save_array(int* number, const char* key, af_array x, const char* path, bool append);
 AFAPI af_err af_read_array_index(af_array* out, const char* path, unsigned number);
 AFAPI af_err af_read_array_key(af_array* out, const char* path, const char* key);

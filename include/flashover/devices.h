@@ -74,10 +74,12 @@ Corner at(Corner corner, dim_t row, dim_t column = 0, dim_t slice = 0) {
     return corner;
 }
 
+/// A corner of an array, to read from.
 inline source_corner at(const array& x, dim_t row = 0, dim_t column = 0, dim_t slice = 0) {
     return {{x.get(), {row, column, slice}, nullptr, f32, 0, 0, 0}};
 }
 
+/// A corner of an array, to read from or write to.
 inline target_corner at(array& x, dim_t row = 0, dim_t column = 0, dim_t slice = 0) {
     target_corner corner;
     corner.place = at(static_cast<const array&>(x), row, column, slice).place;

@@ -19,6 +19,8 @@ AFAPI array eigenvalues(const array& x);
 
 /// As svd(), with only as many columns of u and rows of vt as there are singular values.
 AFAPI void svdThin(array& u, array& s, array& vt, const array& x);
+
+/// They descend.
 AFAPI array singularValues(const array& x);
 
 }  // namespace af

@@ -3,6 +3,7 @@
 
 #include <af/defines.h>
 
+/* What af::getStatistics() gives. */
 typedef struct flashover_statistics {
     dim_t kernels;      /* loaded by this process, whether compiled or found on disk */
     dim_t compilations; /* of those, the ones not found on disk */
@@ -17,6 +18,7 @@ namespace af {
 AFAPI void setThreadCount(int count);
 AFAPI int getThreadCount();
 
+/// Counts since the process began.
 AFAPI flashover_statistics getStatistics();
 
 /// Starts `peak_bytes` again from what is in use now.
