@@ -6,7 +6,7 @@
 #include "ops/image/neighbours.hpp"
 #include "ops/reduce/reduce.hpp"
 #include "ops/scan/scan.hpp"
-#include "ops/shape/along.hpp"
+#include "ops/shape/shape.hpp"
 #include "plan/evaluate.hpp"
 
 namespace flashover::ops {

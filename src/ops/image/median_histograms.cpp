@@ -7,7 +7,7 @@
 #include "ops/image/neighbours.hpp"
 #include "ops/reduce/reduce.hpp"
 #include "ops/scan/scan.hpp"
-#include "ops/shape/along.hpp"
+#include "ops/shape/shape.hpp"
 #include "plan/collective.hpp"
 #include "plan/evaluate.hpp"
 #include "plan/views.hpp"
