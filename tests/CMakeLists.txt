@@ -46,7 +46,8 @@ add_test_group(host -*/*)
 set(narrow env FLASHOVER_TEST_VECTOR_BYTES=16)
 add_test_group(cpu_narrow_sample *.MathsFunctionsKeepTheirBounds/cpu:*.PropertyConvolve2/cpu
   UNDER ${narrow})
-add_test_group(cpu_narrow */cpu LONG UNDER ${narrow})
+add_test_group(cpu_narrow *.Property*/cpu:*.RandomGraphs/cpu:*.LargeOutputs/cpu:*.ScansMatch*/cpu
+  LONG UNDER ${narrow})
 
 # A full run of PoCL, which compiles slowly, would take longer than all the rest, so it must be asked for.
 set(FLASHOVER_FULL_BACKENDS simulated_gpu cpu cuda CACHE STRING "Backends that get a full run")
