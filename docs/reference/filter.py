@@ -47,7 +47,9 @@ def convert(path: Path) -> str:
     cpp_names = {word.lower(): word for word in re.findall(r"(?m)^AFAPI [^(]*\b(\w+)\(", text)}
 
     opening = f"/** @addtogroup {page}\n@{{ */\n"
-    result, in_section = f"/** @defgroup {page} {name}\n{words_of(first)} */\n{opening}", False
+    summary, _, detail = words_of(first).partition(". ")
+    result = f"/** @defgroup {page} {name}\n@brief {summary.rstrip('.')}.\n\n{detail} */\n{opening}"
+    in_section = False
     for paragraph in (part + "\n" for part in text.split("\n\n")):
         heading = words_of(paragraph) if COMMENT.fullmatch(paragraph) else None
         if paragraph == "AF_BEGIN_C\n":
