@@ -52,6 +52,18 @@ bool spin_until(Ready ready) {
     return true;
 }
 
+/// The system often wakes a thread on the core that woke it, and takes many milliseconds to notice
+/// that another is idle.
+void leave_core(int core) {
+    cpu_set_t allowed;
+    if (core < 0 || sched_getcpu() != core || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    cpu_set_t others = allowed;
+    CPU_CLR(core, &others);
+    if (sched_setaffinity(0, sizeof others, &others) == 0)
+        sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
 class Pool {
 public:
     void run(int64_t count, const std::function<void(int64_t, int64_t)>& work) {
@@ -63,6 +75,7 @@ public:
         work_ = &work;
         count_ = count;
         next_ = 0;
+        callers_core_ = sched_getcpu();
         is_open_ = true;
         ++job_;
         job_.notify_all();
@@ -77,6 +90,7 @@ private:
         for (int seen = 0;;) {
             if (!spin_until([&] { return job_ != seen; })) job_.wait(seen);
             seen = job_;
+            leave_core(callers_core_);
             ++working_;
             if (is_open_ && number < threads_) drain();
             --working_;
@@ -99,7 +113,7 @@ private:
     int64_t count_ = 0;
     int threads_ = 1, workers_ = 0;
     std::atomic<int64_t> next_{0};
-    std::atomic<int> job_{0}, working_{0};
+    std::atomic<int> job_{0}, working_{0}, callers_core_{-1};
     std::atomic<bool> is_open_{false};
 };
 
