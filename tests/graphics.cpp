@@ -209,6 +209,8 @@ TEST_F(Windows, EachFormOfTheSameDataDrawsTheSame) {
     EXPECT_TRUE(line == drawn([&] { window.plot(points); }));
     for (const array& form : {points, points.T(), flat(points.T())})
         EXPECT_TRUE(line == drawn([&] { af_draw_plot3(window.get(), form.get(), &whole); }));
+    const std::string dots = drawn([&] { window.scatter(points, AF_MARKER_SQUARE); });
+    EXPECT_TRUE(dots == drawn([&] { window.scatter3(points, AF_MARKER_SQUARE); }));
 }
 
 TEST_F(Windows, CellsWaitForShowAndStartAfreshAfterIt) {
@@ -292,6 +294,7 @@ TEST_F(Windows, ARealWindowShowsMovesAndHides) {
     window.image(red_beside_blue());
     EXPECT_TRUE(server.comes_to_show(window, 105, 35, 0xff0000));
     EXPECT_TRUE(server.comes_to_show(window, 135, 45, 0x0000ff));
+    window.setTitle("%n \xff");
     window.setSize(80, 40);
     EXPECT_TRUE(server.comes_to_show(window, 175, 65, 0x0000ff));
     window.setVisibility(false);

@@ -59,7 +59,7 @@ constexpr Pooling log_polar{20, 0.75, 8, 17, 16, 1, log_polar_share};
 
 template <const Pooling& Which>
 const std::vector<float>& weights_of() {
-    static const std::vector<float> table = [] {
+    static const auto* const table = new std::vector<float>([] {
         std::vector<float> weights;
         const double middle = (Which.side - 1) / 2.0;
         for (int sample = 0; sample < Which.side * Which.side; ++sample) {
@@ -70,8 +70,8 @@ const std::vector<float>& weights_of() {
                 weights.push_back(static_cast<float>(bell * Which.share(cell, x, y)));
         }
         return weights;
-    }();
-    return table;
+    }());
+    return *table;
 }
 
 /// Bilinear samples, `side` by `side` for each point, which repeat the image's edge.

@@ -20,7 +20,7 @@ constexpr int patch_radius = 15, patch_side = 2 * patch_radius + 1, words = 8, b
 /// from a bell over the patch. A patch is turned until it brightens along x, so a pair far apart
 /// that way would nearly always compare alike, and each pair is kept close in x.
 const std::vector<float>& pairs() {
-    static const std::vector<float> table = [] {
+    static const auto* const table = new std::vector<float>([] {
         std::minstd_rand random;
         auto bell = [&](int spread) {
             int total = 0;
@@ -39,8 +39,8 @@ const std::vector<float>& pairs() {
                 all[std::exchange(place, place + bits)] = static_cast<float>(coordinate);
         }
         return all;
-    }();
-    return table;
+    }());
+    return *table;
 }
 
 /// The f32 squares around the corners, which run along axis 2.
