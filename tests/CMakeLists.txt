@@ -26,8 +26,9 @@ function(add_test_group name filter)
 endfunction()
 
 # A backend that is absent skips every test, and so shows as skipped.
+# A further argument names tests to leave out.
 function(add_backend_test backend)
-  add_test_group(${backend} */${backend})
+  add_test_group(${backend} */${backend}-${ARGN})
   set_tests_properties(${backend} PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 tests")
 endfunction()
 
@@ -38,10 +39,12 @@ function(add_every_test backend)
 endfunction()
 
 add_every_test(opencl)
+add_every_test(simulated_gpu)
 foreach(backend opencl simulated_gpu cpu cuda)
   add_backend_test(${backend})
 endforeach()
 add_test_group(host -*/*)
+set_tests_properties(opencl opencl_every PROPERTIES COST 1000)  # the longest starts first
 
 set(narrow env FLASHOVER_TEST_VECTOR_BYTES=16)
 add_test_group(cpu_narrow_sample *.MathsFunctionsKeepTheirBounds/cpu:*.PropertyConvolve2/cpu
@@ -49,8 +52,8 @@ add_test_group(cpu_narrow_sample *.MathsFunctionsKeepTheirBounds/cpu:*.PropertyC
 add_test_group(cpu_narrow *.Property*/cpu:*.RandomGraphs/cpu:*.LargeOutputs/cpu:*.ScansMatch*/cpu
   LONG UNDER ${narrow})
 
-# A full run of PoCL, which compiles slowly, would take longer than all the rest, so it must be asked for.
-set(FLASHOVER_FULL_BACKENDS simulated_gpu cpu cuda CACHE STRING "Backends that get a full run")
+# A full run of a slow backend would take longer than all the rest, so it must be asked for.
+set(FLASHOVER_FULL_BACKENDS cpu cuda CACHE STRING "Backends that get a full run")
 set(full env FLASHOVER_TEST_FULL=1)
 foreach(backend IN LISTS FLASHOVER_FULL_BACKENDS)
   add_test_group(${backend}_full */${backend} LONG UNDER ${full})

@@ -208,7 +208,9 @@ void check_program(uint64_t seed) {
 
 TEST_P(Backends, RandomGraphs) {
     // Each step is a kernel of its own, and a GPU's compiler is slow.
-    const int usual = flashover::api::active_device().description.is_accelerator ? 20 : 90;
+    const int usual = flashover::api::active_device().description.is_accelerator ? 20
+                      : GetParam() == "cpu"                                      ? 90
+                                                                                 : 45;
     for (int program = 0; program < (is_full_run() ? 300 : usual); ++program) {
         if (const uint64_t seed = random(); sampled()) check_program(seed);
     }

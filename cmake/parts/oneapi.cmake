@@ -5,7 +5,8 @@ if(DEFINED ENV{FLASHOVER_ONEAPI_ROOT})
 endif()
 
 if(FLASHOVER_DEVELOP)
-  add_backend_test(oneapi)
+  # OpenCL runs the same kernels for the properties, so here they wait for the longer run.
+  add_backend_test(oneapi *.Property*)
   add_every_test(oneapi)
   if(EXISTS "${FLASHOVER_ONEAPI_ROOT}/vendors")
     set_property(TEST oneapi oneapi_every APPEND PROPERTY
