@@ -19,9 +19,10 @@ bool is_fill(const Body& body, const Pass& pass) {
     });
 }
 
-/// How many neighbours a pass reads, if it does a great deal of arithmetic on all of them at once.
+/// How many neighbours a pass reads, if it makes one result by much arithmetic on all of them.
 int network_size(const Body& body, const Pass& pass) {
-    const bool is_network = body.of_kind(pass.terms, Kind::Window).empty() &&
+    const size_t results = pass.stages.empty() ? body.outputs.size() : pass.stages.size();
+    const bool is_network = results == 1 && body.of_kind(pass.terms, Kind::Window).empty() &&
                             body.work(pass.terms, set_of(body.domain)) >= 100;
     return is_network ? count_of(body.of_kind(pass.terms, Kind::Shift)) : 0;
 }
