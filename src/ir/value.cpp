@@ -90,6 +90,11 @@ Value binary(Op op, const Operand& a, const Operand& b) {
     const bool commutes = op == Op::Add || op == Op::Multiply || op == Op::And || op == Op::Or;
     if (commutes && first.known()) std::swap(first, second);
     if (const Value simple = simplify(op, first, second); simple.exists()) return simple;
+    // Logic on two flags gives a flag, which stays as cheap as they are.
+    if (op == Op::And || op == Op::Or || op == Op::Xor) {
+        const Value one = flag_behind(first), other = flag_behind(second);
+        if (one.exists() && other.exists()) return convert(binary(op, one, other), first.scalar());
+    }
     const Scalar result = is_comparison(op) ? Scalar::Bool : first.scalar();
     return first.builder().lanewise(op, result, {first, second});
 }
