@@ -98,7 +98,6 @@ TEST_P(Backends, SparseFormatsHaveTheirOrders) {
 }
 
 TEST_P(Backends, SparseArraysConvertAndTranspose) {
-    SKIP_IF_SLOW_TO_COMPILE();
     for (dtype type : floating_types()) {
         for (const dim4& dims : {dim4(23, 37), dim4(1, 9), dim4(9, 1), dim4(1, 1)}) {
             if (!sampled()) continue;
@@ -115,7 +114,6 @@ TEST_P(Backends, SparseArraysConvertAndTranspose) {
 }
 
 TEST_P(Backends, TallAndVerySparseArraysToDense) {
-    SKIP_IF_SLOW_TO_COMPILE();
     for (dtype type : floating_types()) {
         const Table table(dim4(8300, 3), type, [&](const Place& at) {
             const bool is_edge = at[0] < 2 || at[0] == 8191 || at[0] == 8192 || at[0] == 8299;
@@ -126,7 +124,6 @@ TEST_P(Backends, TallAndVerySparseArraysToDense) {
 }
 
 TEST_P(Backends, RepeatedSparseEntriesAreSummed) {
-    SKIP_IF_SLOW_TO_COMPILE();
     const int side = has_time() ? 400 : 20;
     Entries entries{side, side};
     for (int i = 0; i < side * side * 5 / 8; ++i)
