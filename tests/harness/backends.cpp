@@ -174,7 +174,7 @@ Meter::Meter() {
 
 }  // namespace harness
 
-/// PoCL never frees its compiler's passes.
+/// PoCL never frees its compiler's passes, nor do a window's font and bus libraries their tables.
 extern "C" [[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
-    return "leak:libpocl";
+    return "leak:libpocl\nleak:libfontconfig\nleak:libdbus";
 }
